@@ -1,0 +1,11 @@
+name: pydiana
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - r-base=4.5
+  - r-cluster
+  - r-ape
+  - rpy2

@@ -1,0 +1,32 @@
+"""DIANA divisive clustering, equal to R's bit for bit, and Apollonius spectral clustering."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pydiana._dissimilarity import Dissimilarity as Dissimilarity
+    from pydiana._tree import Tree as Tree
+
+__version__ = "0.1.0"
+
+# Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
+_HOMES = {
+    "Dissimilarity": "_dissimilarity",
+    "Tree": "_tree",
+}
+_SUBMODULES = ("plot", "r")
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"pydiana.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pydiana' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"pydiana.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, *_SUBMODULES, "__version__"]

@@ -1,0 +1,77 @@
+"""Stored dissimilarities with their row names: R's `dist` object."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+
+def object_count(length: int) -> int:
+    """Return the n for which a condensed vector has this length."""
+    n = (1 + math.isqrt(1 + 8 * length)) // 2
+    if n * (n - 1) // 2 != length:
+        raise ValueError(
+            f"A condensed vector holds n(n - 1)/2 dissimilarities, but this one holds {length:,}. "
+            f"{n} objects need {n * (n - 1) // 2:,} and {n + 1} need {n * (n + 1) // 2:,}."
+        )
+    return n
+
+
+class Dissimilarity:
+    """Dissimilarities between all pairs of n objects, as `daisy` and `dist` return them.
+
+    ``np.asarray`` of this object is scipy's condensed vector, which is also R's layout.
+
+    Parameters
+    ----------
+    values : array-like of shape (n * (n - 1) / 2,)
+        The condensed vector. A contiguous float64 array is not copied.
+    names : iterable of str, optional
+        One name for each object.
+    metric : str, default "unspecified"
+        How the values were computed.
+
+    Attributes
+    ----------
+    values : ndarray
+        The condensed vector, read-only.
+    names : tuple of str or None
+    metric : str
+    n : int
+        The number of objects.
+    """
+
+    def __init__(
+        self, values: ArrayLike, names: Iterable[object] | None = None, metric: str = "unspecified"
+    ) -> None:
+        self.values: NDArray[np.float64] = np.ascontiguousarray(values, dtype=np.float64).view()
+        if self.values.ndim != 1:
+            raise ValueError(
+                f"Dissimilarity takes a condensed vector, not an array of shape "
+                f"{self.values.shape}. Condense it with scipy.spatial.distance.squareform."
+            )
+        self.values.flags.writeable = False
+        self.n = object_count(self.values.size)
+        self.names = None if names is None else tuple(map(str, names))
+        self.metric = metric
+        if self.names is not None and len(self.names) != self.n:
+            raise ValueError(f"Got {len(self.names)} names for {self.n} objects. Give one each.")
+
+    def square(self) -> NDArray[np.float64]:
+        """Return the symmetric matrix, as R's ``as.matrix`` does.
+
+        Returns
+        -------
+        ndarray of shape (n, n)
+        """
+        from scipy.spatial.distance import squareform
+
+        return squareform(self.values, checks=False)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return f"Dissimilarity({self.n:,} objects, metric={self.metric!r})"

@@ -1,0 +1,1 @@
+"""Pages and JSON for results that other layers computed. Nothing here calculates."""

@@ -1,0 +1,30 @@
+"""Wording that errors and warnings share."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from contextvars import ContextVar
+from types import FrameType
+
+# Python counts rows and columns from 0. The command line sets this to 1, as R prints them.
+first_number: ContextVar[int] = ContextVar("first_number", default=0)
+
+
+def place(index: int, names: Sequence[object] | None) -> str:
+    """Return a row's or column's quoted name or, if it has none, its number."""
+    return str(index + first_number.get()) if names is None else repr(str(names[index]))
+
+
+def listing(items: Sequence[object], limit: int = 5) -> str:
+    """Join the first few items with commas, and count the rest."""
+    shown = ", ".join(map(str, items[:limit]))
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def warn(message: str) -> None:
+    """Warn at the first caller outside this package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("pydiana"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, UserWarning, stacklevel=level)

@@ -1,0 +1,243 @@
+"""The `Tree` value."""
+
+import math
+import numbers
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._runtime.memory import allocate
+from pydiana._tree.gaps import Indices, close_gaps, fill_cophenetic
+from pydiana._tree.splits import Split, Splits
+
+Nesting = Literal["r", "splits"]
+
+
+def _frozen(values: Any, dtype: type) -> NDArray[Any]:
+    array: NDArray[Any] = np.array(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """A hierarchy of n objects, as `diana` returns it. It cannot be changed.
+
+    Gap g lies between ``order[g]`` and ``order[g + 1]``, and belongs to the split that
+    separates those two leaves.
+
+    Attributes
+    ----------
+    order : ndarray of shape (n,)
+        The leaves from left to right, counted from 0.
+    height : ndarray of shape (n - 1,)
+        The height of each gap's split: R's ``height``, which is not sorted.
+    names : tuple of str or None
+        The row names, in the order of the input.
+    metric : str
+        The dissimilarity that the tree was built on.
+    stand : bool
+        Whether the columns were standardised first.
+    method : str
+        "diana", or the method that made a tree from elsewhere.
+    seeds, depths : ndarray of shape (n - 1,) or None
+        For each gap's split, the row that left first and the number of splits above it.
+        None for a tree from elsewhere: R does not record them.
+    merge_gaps : ndarray of shape (n - 1,) or None
+        For a tree made by another method, the gap that each row of `merge` closes.
+        None where R's rule for diana gives it: lowest first, rightmost among equals.
+    """
+
+    order: Indices
+    height: NDArray[np.float64]
+    names: tuple[str, ...] | None = None
+    _: KW_ONLY
+    metric: str = "unspecified"
+    stand: bool = False
+    method: str = "diana"
+    seeds: Indices | None = None
+    depths: Indices | None = None
+    merge_gaps: Indices | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("order", "height", "seeds", "depths", "merge_gaps"):
+            if (values := getattr(self, name)) is not None:
+                dtype = np.float64 if name == "height" else np.intp
+                object.__setattr__(self, name, _frozen(values, dtype))
+        n = self.n
+        if n < 2 or self.order.ndim != 1:
+            raise ValueError(f"A tree needs a list of at least two leaves, but this has {n}.")
+        # Compiled loops index with these, and they may come from a damaged file.
+        for name, size in (("order", n), ("merge_gaps", n - 1)):
+            values = getattr(self, name)
+            if values is not None and np.sort(values).tobytes() != np.arange(size).tobytes():
+                raise ValueError(f"A tree's {name} must hold each of 0 to {size - 1} once.")
+        for name in ("height", "seeds", "depths"):
+            if (values := getattr(self, name)) is not None and values.shape != (n - 1,):
+                raise ValueError(f"{n} leaves need {n - 1} values of {name}, not {values.size}.")
+        if self.names is not None:
+            object.__setattr__(self, "names", tuple(map(str, self.names)))
+            if len(self.names) != n:
+                raise ValueError(f"Got {len(self.names)} names for {n} leaves. Give one each.")
+
+    @property
+    def n(self) -> int:
+        """The number of objects."""
+        return self.order.size
+
+    @cached_property
+    def dc(self) -> float:
+        """The divisive coefficient; NaN, as in R, when every height is 0."""
+        top = self.height.max()
+        if top == 0:
+            return math.nan
+        walls = np.concatenate(([np.inf], self.height, [np.inf]))
+        terms = 1 - np.minimum(walls[:-1], walls[1:]) / top
+        return float(np.cumsum(terms)[-1] / self.n)  # np.sum adds pairwise; R adds in order
+
+    @cached_property
+    def merge(self) -> Indices:
+        """R's merge matrix: -i is row i counted from 1, and +r the cluster made in row r."""
+        return _frozen(close_gaps(self.order, self._closing("r"))[0], np.intp)
+
+    @cached_property
+    def splits(self) -> Sequence[Split]:
+        """The splits really made, widest first: members, splinter, seed and diameter."""
+        if self.seeds is None:
+            raise ValueError(
+                "This tree does not record its splits, as it was not fitted by pydiana. "
+                "Fit it again with pydiana.diana, or use its merge matrix."
+            )
+        closing = self._closing("splits")
+        spans = close_gaps(self.order, closing)[1]
+        return Splits(self.order, closing[::-1], spans[::-1], self.seeds, self.height)
+
+    def _closing(self, nesting: Nesting) -> Indices:
+        """Return the gaps in the order in which they close, from the leaves to the root."""
+        if nesting not in ("r", "splits"):
+            raise ValueError(f"Unknown nesting {nesting!r}. Use 'r' or 'splits'.")
+        if self.merge_gaps is not None:
+            return self.merge_gaps
+        if nesting == "r":
+            return self._closing_as_r
+        return self._closing_as_split
+
+    @cached_property
+    def _closing_as_r(self) -> Indices:
+        return _frozen(self.n - 2 - np.argsort(self.height[::-1], kind="stable"), np.intp)
+
+    @cached_property
+    def _closing_as_split(self) -> Indices:
+        if self.depths is None:
+            raise ValueError(
+                "This tree does not record how its splits nest, as R keeps no such record. "
+                "Use nesting='r', or fit it again with pydiana.diana."
+            )
+        # A parent opens before its children; otherwise the leftmost tied gap opens, as in R.
+        deepest_first = np.argsort(-self.depths, kind="stable")
+        starts = np.empty(self.n - 1, np.intp)
+        starts[deepest_first] = close_gaps(self.order, _frozen(deepest_first, np.intp))[1][:, 0]
+        return _frozen(np.lexsort((-self.depths, -starts, self.height)), np.intp)
+
+    def cut(
+        self, n_clusters: int | None = None, *, height: float | None = None, nesting: Nesting = "r"
+    ) -> Indices:
+        """Label each row by its cluster: R's ``cutree`` minus one.
+
+        Parameters
+        ----------
+        n_clusters : int, optional
+            The number of clusters, from 1 to n. It is met exactly, even at tied heights.
+        height : float, optional
+            Keep together the clusters whose height is at most this. Give it or `n_clusters`.
+        nesting : {"r", "splits"}, default "r"
+            Where a cluster has its parent's diameter, R may nest the two the wrong way round
+            and return a group that DIANA never formed. "splits" follows the real splits.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            Labels from 0, numbered by first appearance in the input.
+        """
+        if (n_clusters is None) == (height is None):
+            raise ValueError("Give either n_clusters or height, as in cut(3) or cut(height=2.5).")
+        closing = self._closing(nesting)
+        if height is not None:
+            if math.isnan(height):
+                raise ValueError(
+                    "height is NaN. Give the largest diameter that a cluster may have."
+                )
+            if (np.diff(self.height[closing]) < 0).any():
+                raise ValueError(
+                    f"The heights of this {self.method} tree do not rise from leaves to root, "
+                    "so no height cuts it. Cut it by n_clusters."
+                )
+            n_clusters = 1 + int((self.height > height).sum())
+        if not isinstance(n_clusters, numbers.Integral) or not 1 <= n_clusters <= self.n:
+            raise ValueError(
+                f"Cannot cut {self.n:,} rows into {n_clusters!r} clusters. "
+                f"Give a whole number from 1 to {self.n:,}."
+            )
+        k = int(n_clusters)
+        edges = np.concatenate(([0], np.sort(closing[self.n - k :]) + 1, [self.n]))
+        label_of_run = np.empty(k, np.intp)
+        label_of_run[np.argsort(np.minimum.reduceat(self.order, edges[:-1]))] = np.arange(k)
+        labels = np.empty(self.n, np.intp)
+        labels[self.order] = np.repeat(label_of_run, np.diff(edges))
+        return labels
+
+    def linkage(self, *, nesting: Nesting = "r") -> NDArray[np.float64]:
+        """Return the tree as scipy's linkage matrix, with the leaves in the same order.
+
+        Parameters
+        ----------
+        nesting : {"r", "splits"}, default "r"
+            How splits of equal height nest; see `cut`.
+
+        Returns
+        -------
+        ndarray of shape (n - 1, 4)
+        """
+        closing = self._closing(nesting)
+        merge, spans = close_gaps(self.order, closing)
+        children = np.where(merge < 0, -merge - 1, self.n + merge - 1)
+        return np.column_stack((children, self.height[closing], spans[:, 1] - spans[:, 0]))
+
+    def cophenetic(self) -> NDArray[np.float64]:
+        """Return, for each pair of rows, the height of the split that separates them.
+
+        Returns
+        -------
+        ndarray of shape (n * (n - 1) / 2,)
+            A condensed vector, as R's ``cophenetic`` and scipy's ``cophenet`` give.
+        """
+        out = allocate(
+            self.n * (self.n - 1) // 2,
+            f"The cophenetic distances of {self.n:,} rows",
+            "Each is the largest of tree.height between two positions of tree.order.",
+        )
+        closing = self._closing("r")
+        fill_cophenetic(self.order, np.argsort(closing), self.height[closing], out)
+        return out
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)
+
+    def __repr__(self) -> str:
+        sizes = "; ".join(
+            f"k={k}: {np.bincount(self.cut(k)).tolist()}" for k in range(2, min(self.n, 4) + 1)
+        )
+        return (
+            f"Tree({self.n:,} objects, method={self.method!r}, metric={self.metric!r}, "
+            f"stand={self.stand}, dc={self.dc:.4f}, top height={self.height.max():.6g}; "
+            f"sizes at {sizes})"
+        )
+
+
+def _rebuild(state: dict[str, Any]) -> Tree:
+    """Unpickle through the constructor, so that the arrays are read-only again."""
+    return Tree(**state)
