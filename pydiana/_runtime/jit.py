@@ -10,7 +10,13 @@ from typing import Any
 from numba import njit
 
 # fastmath would reorder sums, and a callee inherits it unless it says otherwise.
-_OPTIONS = {"nogil": True, "fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+_INTERNAL: dict[str, Any] = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -38,9 +44,9 @@ def subroutine(function: Callable[..., Any]) -> Any:
     Without allocation numba need not count references, which costs more than the arithmetic
     in short calls and makes threads contend.
     """
-    return njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True)(function)
+    return njit(**_INTERNAL)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a `subroutine` into each of its callers."""
-    return njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
+    return njit(**_INTERNAL, forceinline=True)(function)
