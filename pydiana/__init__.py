@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pydiana._dissimilarity import Dissimilarity as Dissimilarity
+    from pydiana._dissimilarity import daisy as daisy
+    from pydiana._dissimilarity import dist as dist
+    from pydiana._divisive import diana as diana
     from pydiana._tree import Tree as Tree
 
 __version__ = "0.1.0"
 
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
 _HOMES = {
+    "diana": "_divisive",
+    "daisy": "_dissimilarity",
+    "dist": "_dissimilarity",
     "Dissimilarity": "_dissimilarity",
     "Tree": "_tree",
 }

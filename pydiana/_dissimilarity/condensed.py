@@ -8,10 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 
+def is_condensed_length(length: int) -> bool:
+    """Say whether `length` is n(n - 1)/2 for some n."""
+    return math.isqrt(1 + 8 * length) ** 2 == 1 + 8 * length
+
+
 def object_count(length: int) -> int:
     """Return the n for which a condensed vector has this length."""
     n = (1 + math.isqrt(1 + 8 * length)) // 2
-    if n * (n - 1) // 2 != length:
+    if not is_condensed_length(length):
         raise ValueError(
             f"A condensed vector holds n(n - 1)/2 dissimilarities, but this one holds {length:,}. "
             f"{n} objects need {n * (n - 1) // 2:,} and {n + 1} need {n * (n + 1) // 2:,}."

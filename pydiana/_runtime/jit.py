@@ -2,12 +2,13 @@
 
 import contextlib
 import functools
+import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from numba import njit
+from numba import njit, types
 
 # fastmath would reorder sums, and a callee inherits it unless it says otherwise.
 _OPTIONS: dict[str, Any] = {
@@ -17,6 +18,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 _INTERNAL: dict[str, Any] = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
+_COMPILED = re.compile(rb"from (numba|pydiana._runtime.jit)")
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -25,7 +27,7 @@ def _stamp(folder: Path) -> int:
     """Checksum the files whose code may be compiled into a kernel that lives in `folder`."""
     folders = (folder, _PACKAGE / "_runtime", _PACKAGE / "_dissimilarity")
     texts = (path.read_bytes() for each in folders for path in sorted(each.glob("*.py")))
-    return zlib.crc32(b"".join(text for text in texts if b"pydiana._runtime.jit" in text))
+    return zlib.crc32(b"".join(text for text in texts if _COMPILED.search(text)))
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -38,15 +40,19 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
-def subroutine(function: Callable[..., Any]) -> Any:
+def subroutine(function: Callable[..., Any], inline: bool = False) -> Any:
     """Compile a function that only compiled code calls. It may not allocate arrays.
 
     Without allocation numba need not count references, which costs more than the arithmetic
     in short calls and makes threads contend.
     """
-    return njit(**_INTERNAL)(function)
+    compiled = njit(**_INTERNAL, forceinline=inline)(function)
+    # numba would otherwise compile it once more for every constant that a caller passes.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a `subroutine` into each of its callers."""
-    return njit(**_INTERNAL, forceinline=True)(function)
+    return subroutine(function, inline=True)

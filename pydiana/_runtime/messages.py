@@ -5,14 +5,15 @@ import warnings
 from collections.abc import Sequence
 from contextvars import ContextVar
 from types import FrameType
+from typing import SupportsInt
 
 # Python counts rows and columns from 0. The command line sets this to 1, as R prints them.
 first_number: ContextVar[int] = ContextVar("first_number", default=0)
 
 
-def place(index: int, names: Sequence[object] | None) -> str:
+def place(index: SupportsInt, names: Sequence[object] | None) -> str:
     """Return a row's or column's quoted name or, if it has none, its number."""
-    return str(index + first_number.get()) if names is None else repr(str(names[index]))
+    return str(int(index) + first_number.get()) if names is None else repr(str(names[int(index)]))
 
 
 def listing(items: Sequence[object], limit: int = 5) -> str:

@@ -1,0 +1,144 @@
+"""`Distances`: a validated source with its names, as the methods and analyses receive it."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity.encoding import Encoding, read_only
+from pydiana._dissimilarity.formulas import Doubles, Source
+from pydiana._dissimilarity.sweeps import Indices, as_columns, fill
+from pydiana._dissimilarity.twins import label_equal_rows, label_stored_twins
+from pydiana._runtime.memory import allocate
+from pydiana._runtime.messages import place
+from pydiana._runtime.threads import thread_map
+
+NOTHING = read_only(np.empty(0))
+_TASK_CELLS = 2**22  # distances times features: a few milliseconds
+
+
+def stored_source(values: Doubles, n: int) -> Source:
+    """Read a condensed vector, or the lower triangle of a contiguous matrix, in place."""
+    if values.ndim == 1:
+        layout = [n - 1.5, -0.5, 1, -1]
+    else:
+        layout = [1, 0, n, 0] if values.flags.c_contiguous else [n, 0, 1, 0]
+    parameters = read_only(np.array(layout, np.float64))
+    return Source(f.STORED, read_only(np.empty((n, 0))), parameters, read_only(values.ravel("A")))
+
+
+def all_whole(values: Doubles) -> bool:
+    """Say whether every value is a whole number. Most data fails on its first few."""
+    flat = values.ravel("K")
+    edges = [0, *range(64, flat.size, 2**16), flat.size]
+    return all((np.rint(flat[a:b]) == flat[a:b]).all() for a, b in pairwise(edges))
+
+
+def allocate_condensed(n: int, metric: str) -> Doubles:
+    return allocate(
+        n * (n - 1) // 2,
+        f"The {metric} dissimilarities of {n:,} rows",
+        "Use fewer rows, or give pydiana.diana the data and a built-in metric (euclidean, "
+        "manhattan, gower, maximum, canberra, binary, cosine, pearson, spearman, kendall), "
+        "which needs no matrix.",
+    )
+
+
+@dataclass(frozen=True)
+class Distances:
+    """The distances among n objects, computed on demand or read from a matrix."""
+
+    source: Source
+    names: tuple[str, ...] | None
+    metric: str
+    stand: bool = False
+    encoding: Encoding | None = None  # None for precomputed input
+    has_zeros: bool = True  # False if no two objects are known to coincide
+
+    @property
+    def n(self) -> int:
+        return len(self.source.points)
+
+    @property
+    def whole(self) -> bool:
+        """Whether every distance is known to be a whole number, so that sums are exact."""
+        formula, points, _, stored = self.source
+        if formula == f.STORED:
+            return all_whole(stored)
+        on_a_line = formula == f.EUCLIDEAN and points.shape[1] == 1
+        return (on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)) and all_whole(points)
+
+    def twins(self) -> Indices:
+        """Label each object with the lowest one that is identical to it."""
+        twins = np.arange(self.n)
+        if self.source.formula != f.STORED:
+            slots = np.zeros(2 * self.n + 1, np.intp)
+            label_equal_rows(self.source.points.view(np.uint64), slots, twins)
+        elif self.has_zeros:
+            step = 1 + _TASK_CELLS // (8 * self.n)  # short calls let Ctrl-C through
+            for start in range(0, self.n, step):
+                label_stored_twins(self.source, start, min(start + step, self.n), twins)
+        return twins
+
+    def block(self, rows: Indices, others: Indices) -> Doubles:
+        """Return the matrix of distances from `rows` to `others`."""
+        out = np.empty((len(rows), len(others)))
+        columns = as_columns(self.source.points[others], others)
+        starts = np.zeros(len(rows), np.intp)
+        fill(self.source, np.array(rows, np.intp), starts, columns, len(others), out.reshape(1, -1))
+        return out
+
+    def condensed(self, n_jobs: int | None = None) -> Doubles:
+        """Return all distances as a new condensed vector."""
+        n, p = self.source.points.shape
+        out, rows = allocate_condensed(n, self.metric), np.arange(n)
+        columns = as_columns(self.source.points, rows)
+        step = max(8, _TASK_CELLS // (n * (p + 8)))
+
+        def fill_rows(first: int) -> None:
+            some, offset = rows[first : first + step], first * (2 * n - first - 1) // 2
+            fill(self.source, some, some + 1, columns, n, out[None, offset:])
+
+        thread_map(fill_rows, range(0, n - 1, step), n_jobs)
+        return out
+
+    def stored(self, n_jobs: int | None = None) -> "Distances":
+        """Return the same distances, computed once and kept."""
+        return replace(self, source=stored_source(self.condensed(n_jobs), self.n))
+
+    def subset(self, rows: Indices) -> "Distances":
+        """Return the distances among `rows`, in that order, with the scaling unchanged."""
+        names = None if self.names is None else tuple(self.names[i] for i in rows.tolist())
+        if self.source.formula == f.STORED:
+            m = len(rows)
+            out, columns = allocate_condensed(m, self.metric), as_columns(np.empty((m, 0)), rows)
+            fill(self.source, np.array(rows, np.intp), np.arange(1, m + 1), columns, m, out[None])
+            return replace(self, source=stored_source(out, m), names=names)
+        points = read_only(self.source.points[rows])
+        return replace(self, source=self.source._replace(points=points), names=names)
+
+    def fault(self, i: int) -> ValueError:
+        """Explain why the sum of object i's distances is not a usable number."""
+        row = self.block(np.array([i]), np.arange(self.n))[0]
+        j = int(np.argmax(row))  # the first NaN, if there is one
+        pair = f"{place(min(i, j), self.names)} and {place(max(i, j), self.names)}"
+        if np.isnan(row[j]) and self.source.formula != f.STORED:
+            zeros = self.source.formula == f.CANBERRA or (
+                self.source.formula == f.GOWER and (self.source.parameters == 0).any()
+            )
+            return ValueError(
+                f"Rows {pair} have no observed column in common"
+                f"{' that counts (shared zeros and absences do not)' if zeros else ''}, so their "
+                "distance is undefined. Drop one of them or fill in the missing values."
+            )
+        return ValueError(
+            f"The distance between rows {pair} is {row[j]:g}, so sums of distances overflow "
+            "double precision. Divide the input by a constant, or correct those rows."
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickled arrays may be writable again, and would have numba compile a second time."""
+        formula, *arrays = state["source"]
+        self.__dict__.update(state, source=Source(formula, *map(read_only, arrays)))

@@ -1,0 +1,148 @@
+"""Every distance formula, from one object to sixteen others at once.
+
+Terms are added in column order with no fused multiply-add. That is part of the contract: any
+other order rounds differently from R, and rounding decides ties.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._runtime import lanes
+from pydiana._runtime.jit import inlined, subroutine
+from pydiana._runtime.lanes import Lanes, absolute, larger, load, repeat, where
+
+Doubles = NDArray[np.float64]
+
+# The first three take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
+# that skipped missing values, which changes the last bit.
+(
+    EUCLIDEAN,
+    MANHATTAN,
+    ANGLE,
+    STORED,
+    DAISY_EUCLIDEAN,
+    DAISY_MANHATTAN,
+    DIST_EUCLIDEAN,
+    DIST_MANHATTAN,
+    MINKOWSKI,
+    CANBERRA,
+    MAXIMUM,
+    BINARY,
+    GOWER,
+    KENDALL,
+) = range(14)
+
+# A table of columns holds one object per column: its number, then its features.
+OBJECT, FEATURES = 0, 1
+
+
+class Source(NamedTuple):
+    """All that compiled code needs for the distance between two objects.
+
+    Every source has the same numba type, so kernels compile once for all metrics.
+    """
+
+    formula: int
+    points: Doubles  # one row of features for each object
+    parameters: Doubles  # their meaning depends on the formula
+    stored: Doubles  # a flat matrix, for STORED
+
+
+@inlined
+def distances(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
+    """Return the distances from object i to those in ``columns[:, start:]``.
+
+    Lanes from `count` on are 0, whatever their columns hold.
+    """
+    formula, points = source.formula, source.points
+    total = repeat(0.0)
+    if formula == EUCLIDEAN or formula == ANGLE:  # noqa: SIM109 (faster when compiled)
+        for k in range(points.shape[1]):
+            difference = load(columns, FEATURES + k, start) - points[i, k]
+            total += difference * difference
+        # For unit vectors half the squared distance is 1 - cosine, without its cancellation.
+        total = lanes.sqrt(total) if formula == EUCLIDEAN else total * 0.5
+    elif formula == MANHATTAN:
+        for k in range(points.shape[1]):
+            total += absolute(load(columns, FEATURES + k, start) - points[i, k])
+    elif formula == STORED:
+        others = load(columns, OBJECT, start)
+        wanted = (others != i) & lanes.first_lanes(count)
+        low, high = where(others > i, i, others), larger(others, i)
+        a = source.parameters  # the index polynomial of the matrix's layout
+        index = low * (a[0] + low * a[1]) + high * a[2] + a[3]
+        total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
+    else:
+        # A row may have nothing to compare with itself, as when it is all zeros under Canberra.
+        total = where(load(columns, OBJECT, start) != i, _rarer(source, i, columns, start), 0.0)
+    return total if count >= lanes.WIDTH else where(lanes.first_lanes(count), total, 0.0)
+
+
+@subroutine
+def _rarer(source: Source, i: int, columns: Doubles, start: int) -> Lanes:
+    formula, points, parameters = source.formula, source.points, source.parameters
+    p = points.shape[1]
+    total, used = repeat(0.0), repeat(0.0)
+
+    if formula == GOWER:
+        # Columns lie in [0, 1] or hold category codes, so one capped difference serves both.
+        # Parameters are p weights, then p floors: 0 skips shared absence, -inf only NaN.
+        for k in range(p):
+            a, b = points[i, k], load(columns, FEATURES + k, start)
+            compared, difference = a + b > parameters[p + k], absolute(b - a)
+            total += where(compared, where(difference > 1.0, 1.0, difference) * parameters[k], 0.0)
+            used += where(compared, parameters[k], 0.0)
+        return total / used
+
+    if formula == KENDALL:
+        # Feature 0 counts the untied pairs of columns. Then bit sets of the rising pairs and
+        # of the falling pairs alternate.
+        for k in range(1, p, 2):
+            rising, falling = (
+                load(columns, FEATURES + k, start),
+                load(columns, FEATURES + k + 1, start),
+            )
+            up, down = points[i, k], points[i, k + 1]
+            total += lanes.common_bits(rising, up) + lanes.common_bits(falling, down)
+            used += lanes.common_bits(rising, down) + lanes.common_bits(falling, up)
+        return 1.0 - (total - used) / lanes.sqrt(load(columns, FEATURES, start) * points[i, 0])
+
+    if formula == BINARY:  # features are 0, 1 or NaN
+        either = repeat(0.0)
+        for k in range(p):
+            a, b = points[i, k], load(columns, FEATURES + k, start)
+            total += larger(absolute(b - a), 0.0)
+            either += where(a + b > 0.0, 1.0, 0.0)
+            used += where(a + b >= 0.0, 1.0, 0.0)
+        return where(used > 0.0, total / larger(either, 1.0), np.nan)
+
+    exponent = parameters[0]
+    for k in range(p):
+        a, b = points[i, k], load(columns, FEATURES + k, start)
+        term = absolute(b - a)
+        if formula == CANBERRA:
+            size = absolute(b) + abs(a)
+            term = where(larger(size, term) > _SMALLEST_NORMAL, term / size, np.nan)
+        elif exponent == 2.0:
+            term = term * term
+        elif exponent != 1.0:
+            term = lanes.power(term, exponent)
+        present = term >= 0.0
+        total = larger(term, total) if formula == MAXIMUM else total + where(present, term, 0.0)
+        used += where(present, 1.0, 0.0)
+    if formula == MAXIMUM:
+        return where(used > 0.0, total, np.nan)
+    if formula == DAISY_EUCLIDEAN or formula == DAISY_MANHATTAN:  # noqa: SIM109
+        total = total * (p / used)
+    else:
+        total = total / (used / p)
+    if formula == DAISY_EUCLIDEAN or formula == DIST_EUCLIDEAN:  # noqa: SIM109
+        return lanes.sqrt(total)
+    if exponent == 0.5:  # R squares by multiplying, here too
+        return total * total
+    return total if exponent == 1.0 else lanes.power(total, 1.0 / exponent)
+
+
+_SMALLEST_NORMAL = float(np.finfo(np.float64).smallest_normal)

@@ -1,0 +1,136 @@
+"""Validate dissimilarities that the user computed, without copying them."""
+
+from typing import Any
+
+import numpy as np
+
+from pydiana._dissimilarity.condensed import Dissimilarity, object_count
+from pydiana._dissimilarity.distances import Distances, stored_source
+from pydiana._dissimilarity.encoding import read_only
+from pydiana._dissimilarity.formulas import Doubles
+from pydiana._dissimilarity.table import as_table, index_names, is_pandas
+from pydiana._runtime.jit import kernel
+from pydiana._runtime.messages import place, warn
+from pydiana._runtime.threads import thread_map
+
+Names = tuple[str, ...] | None
+_CHUNK = 2**22
+_TILE = 64
+
+
+def as_precomputed(data: Any, n_jobs: int | None = None) -> Distances:
+    """Read a `Dissimilarity`, a condensed vector or a square matrix."""
+    names, metric = None, "unspecified"
+    if isinstance(data, Dissimilarity):
+        names, metric = data.names, data.metric
+    elif is_pandas(data, "DataFrame"):
+        names = _matrix_names(data)
+    given = np.ma.filled(data, np.nan) if hasattr(data, "filled") else np.asarray(data)
+    if given.dtype.kind not in "biuf":
+        given = as_table(data, {"numeric": range(given.shape[-1])} if given.ndim == 2 else None)[0]
+    in_place = given.dtype == np.float64 and given.flags.forc and given.flags.aligned
+    values = given if in_place else np.array(given, np.float64, order="C")
+    if values.ndim not in (1, 2) or values.shape[0] != values.shape[-1]:
+        raise ValueError(
+            f"Precomputed dissimilarities must be a condensed vector or a square matrix, but "
+            f"these have the shape {values.shape}. For a table of data, choose a metric."
+        )
+    n = object_count(values.size) if values.ndim == 1 else len(values)
+    if n < 2:
+        raise ValueError(f"The dissimilarities describe {n} row, but at least 2 rows are needed.")
+
+    source = stored_source(values, n)
+    chunks = [source.stored[at : at + _CHUNK] for at in range(0, values.size, _CHUNK)]
+    faults, zeros = map(sum, zip(*thread_map(_count_faults_and_zeros, chunks, n_jobs), strict=True))
+    if values.ndim == 2:  # R ignores the diagonal
+        on_diagonal = _count_faults_and_zeros(read_only(values.diagonal().copy()))
+        faults, zeros = faults - on_diagonal[0], zeros - on_diagonal[1]
+    if faults:
+        raise _first_fault(values, n, names)
+    if values.ndim == 2:
+        epsilon = np.finfo(given.dtype if given.dtype.kind == "f" else np.float64).eps
+        _check_square(values, names, float(epsilon), n_jobs)
+    return Distances(source, names, metric, has_zeros=zeros > 0)
+
+
+def _matrix_names(frame: Any) -> Names:
+    rows, columns = index_names(frame.index), index_names(frame.columns)
+    if rows and columns and rows != columns and sorted(rows) == sorted(columns):
+        row, column = next((a, b) for a, b in zip(rows, columns, strict=True) if a != b)
+        raise ValueError(
+            f"The matrix lists row {row!r} where it lists column {column!r}. "
+            "Put both in one order, as with frame[frame.index]."
+        )
+    return rows or columns
+
+
+@kernel
+def _count_faults_and_zeros(values: Doubles) -> tuple[int, int]:
+    faults = zeros = 0
+    for k in range(values.size):
+        faults += not (values[k] >= 0) & (values[k] < np.inf)
+        zeros += values[k] == 0
+    return faults, zeros
+
+
+def _first_fault(values: Doubles, n: int, names: Names) -> ValueError:
+    for i in range(n):
+        skipped = i + 1 if values.ndim == 1 else 0
+        row = values[i] if values.ndim == 2 else values[i * (2 * n - i - 1) // 2 :][: n - skipped]
+        bad = [j for j in np.flatnonzero(~(row >= 0) | np.isinf(row)) if j + skipped != i]
+        if bad:
+            break
+    value, pair = row[bad[0]], f"rows {place(i, names)} and {place(bad[0] + skipped, names)}"
+    if np.isnan(value):
+        return ValueError(
+            f"The dissimilarity between {pair} is missing, as when they have no observed column "
+            "in common. Drop one of them or fill in the missing values."
+        )
+    if value < 0:
+        return ValueError(
+            f"The dissimilarity between {pair} is negative ({value:g}). Turn similarities into "
+            "dissimilarities first; if it is a rounding error, use np.maximum(d, 0)."
+        )
+    return ValueError(f"The dissimilarity between {pair} is infinite. Give it a finite value.")
+
+
+@kernel
+def _first_asymmetry(matrix: Doubles, top: int, relative: float, absolute: float) -> int:
+    """Search the rows of one tile for a cell unlike its mirror image; return its flat index."""
+    n = len(matrix)
+    for left in range(0, top + _TILE, _TILE):
+        for i in range(top, min(top + _TILE, n)):
+            for j in range(left, min(left + _TILE, i)):
+                if abs(matrix[i, j] - matrix[j, i]) > relative * matrix[i, j] + absolute:
+                    return i * n + j
+    return -1
+
+
+def _check_square(matrix: Doubles, names: Names, epsilon: float, n_jobs: int | None) -> None:
+    n = len(matrix)
+    # Formulas such as 1 - r err by the last bits of a typical value, not of their result.
+    noise = 16 * epsilon * float(np.sort(matrix[-1, :-1])[(n - 1) // 2])
+    contiguous = read_only(matrix if matrix.flags.c_contiguous else matrix.T)
+    relative = max(1e-10, 16 * epsilon)
+    cells = thread_map(
+        lambda top: _first_asymmetry(contiguous, top, relative, noise),
+        range(0, n, _TILE),
+        n_jobs if n > 1000 else 1,
+    )
+    if max(cells) >= 0:
+        j, i = divmod(next(cell for cell in cells if cell >= 0), n)
+        a, b = place(i, names), place(j, names)
+        raise ValueError(
+            f"The matrix is not symmetric: row {a}, column {b} is {float(matrix[i, j])}, but row "
+            f"{b}, column {a} is {float(matrix[j, i])}. Correct it, or average the two halves."
+        )
+    diagonal = matrix.diagonal()
+    if (odd := np.abs(diagonal) > np.sqrt(epsilon) * noise / (16 * epsilon)).any():
+        i = int(np.argmax(odd))
+        cell = f"row {place(i, names)} has {diagonal[i]:g} on the diagonal"
+        if (diagonal >= matrix.max(axis=1)).all() and diagonal.max() > matrix.min():
+            raise ValueError(
+                f"The matrix looks like similarities: {cell}, and each row is largest there. "
+                "Turn it into dissimilarities first, for example as 1 - s."
+            )
+        warn(f"In the dissimilarity matrix, {cell} and not 0. As in R, the diagonal is ignored.")

@@ -1,0 +1,79 @@
+"""Loops that take many distances from a source, in tiles that fit the cache."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Doubles, Source, distances
+from pydiana._runtime import lanes
+from pydiana._runtime.jit import inlined, kernel, subroutine
+from pydiana._runtime.lanes import WIDTH
+
+Indices = NDArray[np.intp]
+
+
+def as_columns(points: Doubles, objects: Indices | int, spare: int = 0) -> Doubles:
+    """Lay out `points` for `distances`, with `spare` unused columns after them.
+
+    `objects` are the points' numbers in the source, or -1 for points from outside it.
+    """
+    n, p = points.shape
+    # An odd count of cache lines per row keeps the rows out of each other's cache sets.
+    columns = np.zeros((FEATURES + p, (n + spare) // WIDTH * WIDTH + 2 * WIDTH + 8))
+    columns[OBJECT, :n] = objects
+    columns[FEATURES:, :n] = points.T
+    return columns
+
+
+@inlined
+def tile_width(source: Source) -> int:
+    """Return how many columns stay in the first-level cache while many rows pass over them."""
+    return WIDTH * max(1, min(16, 192 // (source.points.shape[1] + 2)))
+
+
+@subroutine
+def accumulate(
+    source: Source,
+    rows: Indices,
+    columns: Doubles,
+    start: int,
+    stop: int,
+    sums: Doubles,
+    line: int,
+    row_sums: Doubles,
+) -> float:
+    """Add each row's distances to ``sums[line, start:stop]``, in order; return the largest.
+
+    Unless `row_sums` is empty, each row's distances are also added to it, in any order.
+    """
+    widest = lanes.repeat(0.0)
+    width = tile_width(source)
+    for tile in range(start, stop, width):
+        for r in range(rows.size):
+            row_sum = lanes.repeat(0.0)
+            for at in range(tile, min(tile + width, stop), WIDTH):
+                found = distances(source, rows[r], columns, at, stop - at)
+                lanes.store(sums, line, at, lanes.load(sums, line, at) + found, stop - at)
+                widest = lanes.larger(found, widest)
+                row_sum += found
+            if row_sums.size:
+                row_sums[r] = lanes.sum_in_any_order(row_sums[r], row_sum)
+    return lanes.largest(widest)
+
+
+@kernel
+def fill(
+    source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
+) -> None:
+    """Write each row's distances to the columns from its start to `stop`, one row after another.
+
+    `out` has a single line.
+    """
+    width = tile_width(source)
+    for tile in range(0, stop, width):
+        end = 0
+        for r in range(rows.size):
+            end += stop - starts[r]
+            tile_stop = min(tile + width, stop)
+            for at in range(max(tile, starts[r]), tile_stop, WIDTH):
+                found = distances(source, rows[r], columns, at, tile_stop - at)
+                lanes.store(out, 0, end - stop + at, found, tile_stop - at)

@@ -1,0 +1,104 @@
+"""Hand clusters to threads until only single objects are left."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from pydiana._divisive import jobs
+from pydiana._divisive import workspace as w
+from pydiana._divisive.split import split
+from pydiana._divisive.workspace import Workspace
+from pydiana._runtime import atomics
+from pydiana._runtime.jit import inlined, kernel
+
+_SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
+_IDLE_POLLS = 100_000  # a fraction of a millisecond
+
+
+@inlined
+def _take_cluster(work: Workspace) -> int:
+    start = -1
+    if atomics.read(work.board, 0, w.WAITING):
+        jobs.lock(work.board, 0)
+        if work.board[0, w.WAITING]:
+            start = work.ledger[w.QUEUE, atomics.add(work.board, 0, w.WAITING, -1) - 1]
+        jobs.unlock(work.board, 0)
+    return start
+
+
+@inlined
+def _offer_cluster(work: Workspace, start: int) -> None:
+    atomics.add(work.board, 0, w.UNFINISHED, 1)
+    jobs.lock(work.board, 0)
+    work.ledger[w.QUEUE, atomics.add(work.board, 0, w.WAITING, 1)] = start
+    jobs.unlock(work.board, 0)
+
+
+@kernel
+def _serve(work: Workspace, me: int, patience: int) -> bool:
+    """Split clusters and help other threads. Return False after `patience` idle polls."""
+    board, ledger = work.board, work.ledger
+    idle = 0
+    while atomics.read(board, 0, w.UNFINISHED) and not atomics.read(board, 0, w.HALTED):
+        if idle == patience:
+            return False
+        idle += 1
+        start = _take_cluster(work)
+        if start < 0:
+            for owner in range(1, len(board)):
+                if atomics.read(board, owner, w.UNCLAIMED) > 0 and jobs.help_with(work, me, owner):
+                    idle = 0
+            continue
+        # The clusters from `start` to `end` are this thread's. It splits the leftmost.
+        end, idle = ledger[w.STOP, start], 0
+        while start < end and not atomics.read(board, 0, w.HALTED):
+            stop = ledger[w.STOP, start]
+            middle = split(work, me, start) if stop - start > 1 else stop
+            if middle == stop:
+                start = stop
+            elif middle - start >= _SHARED_FROM:  # so nothing of this thread's lies beyond `stop`
+                if stop - middle > 1:
+                    _offer_cluster(work, middle)
+                end = middle
+        atomics.add(board, 0, w.UNFINISHED, -1)
+    return True
+
+
+def split_here(work: Workspace) -> None:
+    """Run a short fit in the calling thread."""
+    _serve(work, 1, 1)
+
+
+def split_on_threads(work: Workspace, progress: bool | None) -> None:
+    """Run a fit on the workspace's threads. This one waits, so that it can take Ctrl-C."""
+
+    def serve(me: int) -> None:
+        while not _serve(work, me, _IDLE_POLLS):
+            time.sleep(1e-4)
+
+    _serve(work, 1, 0)  # compile here, where Ctrl-C can interrupt it
+    threads = len(work.board) - 1
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            running = [pool.submit(serve, me) for me in range(1, threads + 1)]
+            if progress or wait(running, timeout=0.5).not_done:
+                _watch(work, running, progress)
+            for each in running:
+                each.result()
+        except BaseException:
+            work.board[0, w.HALTED] = 1
+            raise
+
+
+def _watch(work: Workspace, running: list[Future[None]], progress: bool | None) -> None:
+    from tqdm import tqdm
+
+    n = len(work.source.points)
+    with tqdm(
+        desc="DIANA",
+        total=n * (n - 1),  # each pair is summed once and separated once
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
+        disable=None if progress is None else not progress,
+        leave=False,
+    ) as bar:
+        while wait(running, timeout=0.1).not_done:
+            bar.update(max(0, int(work.board[1:, w.PAIRS].sum()) - bar.n))
