@@ -1,0 +1,1 @@
+"""What a tree says about its data, and how two trees compare."""
