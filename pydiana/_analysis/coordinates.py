@@ -1,0 +1,63 @@
+"""Place objects on a plane: principal components, or principal coordinates of any distance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity.formulas import EUCLIDEAN, Doubles
+from pydiana._tree.gaps import Indices
+
+# The side of the largest matrix that is decomposed, which costs its cube.
+_LANDMARKS = 500
+
+
+class Coordinates(NamedTuple):
+    points: Doubles  # shape (rows, 2)
+    shares: Doubles  # each axis's eigenvalue, over the sum of the positive eigenvalues
+    axis: str
+
+
+def representatives(labels: Indices, limit: int) -> Indices:
+    """Draw about `limit` rows, always the same ones, with a few from even the smallest cluster."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    sizes = np.bincount(labels)
+    by_cluster = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    turn = np.arange(len(labels)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return np.union1d(shuffled[:limit], by_cluster[turn < limit / (10 * len(sizes))][:limit])
+
+
+def coordinates(distances: Distances, rows: Indices) -> Coordinates:
+    """Project `rows` onto the two axes that hold most of the spread of all objects."""
+    points = distances.source.points
+    if distances.source.formula == EUCLIDEAN and points.shape[1] <= _LANDMARKS:
+        centred = points - points.mean(axis=0)
+        _, vectors, shares = _leading_axes(centred.T @ centred)
+        return Coordinates(centred[rows] @ vectors, shares, "Principal component")
+
+    # Classical scaling of a sample, then Gower's (1968) formula for adding points to it.
+    landmarks = np.random.default_rng(0).permutation(distances.n)[:_LANDMARKS]
+    among = _squared(distances, landmarks, landmarks)
+    means = among.mean(axis=0)
+    values, vectors, shares = _leading_axes((means + means[:, None] - means.mean() - among) / 2)
+    projection = vectors / np.sqrt(np.where(values > 0, values, np.inf))
+    placed = (means - _squared(distances, rows, landmarks)) @ projection / 2
+    return Coordinates(placed, shares, "Principal coordinate")
+
+
+def _squared(distances: Distances, rows: Indices, others: Indices) -> Doubles:
+    squares = distances.block(rows, others) ** 2
+    squares[rows[:, None] == others] = 0
+    if (faulty := ~np.isfinite(squares).all(axis=1)).any():
+        raise distances.fault(int(rows[np.argmax(faulty)]))
+    return squares
+
+
+def _leading_axes(matrix: Doubles) -> tuple[Doubles, Doubles, Doubles]:
+    """Return two eigenvalues, eigenvectors and shares. An axis with no spread is all zeros."""
+    values, vectors = np.linalg.eigh(np.pad(matrix, (0, 1)))  # one column has no second axis
+    values[values <= 1e-12 * values[-1]] = 0
+    total, values, vectors = values.sum(), values[:-3:-1], vectors[:-1, :-3:-1]
+    # LAPACK's signs are arbitrary, and the picture should not flip between machines.
+    signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), [0, 1]])
+    return values, vectors * signs * (values > 0), values / (total or 1)
