@@ -9,6 +9,13 @@ from pydiana._runtime.jit import inlined, kernel, subroutine
 from pydiana._runtime.lanes import WIDTH
 
 Indices = NDArray[np.intp]
+_LINE = 8  # doubles in a cache line
+
+
+def aligned_zeros(lines: int, length: int) -> Doubles:
+    """Return a table whose lines start on cache lines, where loads are up to twice as fast."""
+    flat = np.zeros(lines * length + _LINE)
+    return flat[-flat.ctypes.data // 8 % _LINE :][: lines * length].reshape(lines, length)
 
 
 def as_columns(points: Doubles, objects: Indices | int, spare: int = 0) -> Doubles:
@@ -18,7 +25,7 @@ def as_columns(points: Doubles, objects: Indices | int, spare: int = 0) -> Doubl
     """
     n, p = points.shape
     # An odd count of cache lines per row keeps the rows out of each other's cache sets.
-    columns = np.zeros((FEATURES + p, (n + spare) // WIDTH * WIDTH + 2 * WIDTH + 8))
+    columns = aligned_zeros(FEATURES + p, (n + spare) // WIDTH * WIDTH + 2 * WIDTH + _LINE)
     columns[OBJECT, :n] = objects
     columns[FEATURES:, :n] = points.T
     return columns
@@ -47,12 +54,16 @@ def accumulate(
     """
     widest = lanes.repeat(0.0)
     width = tile_width(source)
-    for tile in range(start, stop, width):
+    end = start
+    while end < stop:
+        # A long sweep reaches a cache line with one short tile, and stays aligned after it.
+        askew = end % _LINE if stop - end > 4 * WIDTH else 0
+        tile, end = end, min(end + (WIDTH - askew if askew else width), stop)
         for r in range(rows.size):
             row_sum = lanes.repeat(0.0)
-            for at in range(tile, min(tile + width, stop), WIDTH):
-                found = distances(source, rows[r], columns, at, stop - at)
-                lanes.store(sums, line, at, lanes.load(sums, line, at) + found, stop - at)
+            for at in range(tile, end, WIDTH):
+                found = distances(source, rows[r], columns, at, end - at)
+                lanes.store(sums, line, at, lanes.load(sums, line, at) + found, end - at)
                 widest = lanes.larger(found, widest)
                 row_sum += found
             if row_sums.size:

@@ -61,12 +61,13 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
         return
     both_ways = count if board[owner, w.JOB] == SWEEP_BOTH_WAYS else 0
     row_sums = results[me, 1 + w.BATCH_LIMIT : 1 + w.BATCH_LIMIT + both_ways]
+    first += start - start % size  # so that chunks start on cache lines
     widest = accumulate(
         work.source,
         board[owner, w.BATCH : w.BATCH + count],
         work.columns,
-        start + first,
-        min(start + first + size, stop),
+        max(first, start),
+        min(first + size, stop),
         work.state,
         board[owner, w.LINE],
         row_sums,
@@ -110,12 +111,12 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
     else:
         width = tile_width(work.source)
         items, size = stop - start, width * (1 + _CHUNK_DISTANCES // (256 * count))
-    board[me, w.CHUNK] = size
     if items <= size:
+        board[me, w.CHUNK] = stop  # one chunk holds it all
         _run_chunk(work, me, me, 0)
         return
-    chunks = (items + size - 1) // size
-    board[me, w.DONE] = 0
+    chunks = (items - 1 + (0 if job == RECHECK else start % size)) // size + 1
+    board[me, w.CHUNK], board[me, w.DONE] = size, 0
     atomics.exchange(board, me, w.UNCLAIMED, chunks)
     help_with(work, me, me)
     while atomics.read(board, me, w.DONE) < chunks:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._dissimilarity.formulas import Doubles, Source
-from pydiana._dissimilarity.sweeps import Indices, as_columns
+from pydiana._dissimilarity.sweeps import Indices, aligned_zeros, as_columns
 
 # Lines of `state`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster
@@ -55,9 +55,9 @@ class Workspace(NamedTuple):
 def make_workspace(source: Source, twins: Indices, whole: bool, threads: int) -> Workspace:
     """Allocate the workspace, with the root cluster waiting and its totals unknown."""
     n = len(source.points)
-    shortlist_limit = min(n // 16, 8192)
+    shortlist_limit = min(n // 256 * 16, 8192)
     columns = as_columns(source.points, np.arange(n), threads * shortlist_limit)
-    state = np.zeros((HEIGHT + 1, columns.shape[1]))
+    state = aligned_zeros(HEIGHT + 1, columns.shape[1])
     ledger = np.zeros((QUEUE + 1, columns.shape[1]), np.intp)
     board = np.zeros((threads + 1, BATCH + BATCH_LIMIT), np.intp)
     state[ERROR, 0], ledger[STOP, 0], ledger[TWIN, :n] = np.inf, n, twins
