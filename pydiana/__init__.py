@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
     from pydiana._divisive import diana as diana
+    from pydiana._estimators.spectral import ApolloniusSpectral as ApolloniusSpectral
     from pydiana._tree import Tree as Tree
 
 __version__ = "0.1.0"
 
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
 _HOMES = {
+    "ApolloniusSpectral": "_estimators.spectral",
     "diana": "_divisive",
     "daisy": "_dissimilarity",
     "dist": "_dissimilarity",

@@ -1,0 +1,283 @@
+"""The `ApolloniusSpectral` estimator."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array, issparse
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pydiana._divisive import diana
+from pydiana._runtime.messages import place, warn
+from pydiana._spectral.embedding import embed
+from pydiana._spectral.features import Floats, Indices, first_copies, scale_features
+from pydiana._spectral.graph import KERNELS, ONE_WAY_STRENGTHS, neighbour_graph
+from pydiana._spectral.labelling import eigengap, kmeans_labels
+from pydiana._spectral.native_threads import one_native_thread
+from pydiana._spectral.precomputed import checked_affinity
+
+Names = Sequence[object] | None
+
+
+class ApolloniusSpectral(ClusterMixin, BaseEstimator):
+    """Spectral clustering on a sparse neighbour graph with Apollonius weights, 1 / (d + ε).
+
+    The kernel was recovered by experiment from the figures of the paper that proposes it, whose
+    formulas were not available. The defaults are not the paper's: see docs/spectral.md.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto", default=8
+        "auto" takes the count, from 2 to `max_clusters`, after which the eigenvalues rise by
+        the largest factor.
+    affinity : {"apollonius", "gaussian", "unweighted", "precomputed"}, default="apollonius"
+        An edge of length d weighs 1 / (d + ε), exp(-d² / 2ε²) or 1. With "precomputed", X is a
+        dense or sparse symmetric matrix of similarities, such as a network's adjacency matrix;
+        its diagonal is ignored, and so are the options from `n_neighbors` to `feature_weights`.
+    n_neighbors : int, default=11
+        The size of a neighbourhood. As in `SpectralClustering` it counts the row itself, so the
+        default links each row to ten others. Copies of a row count once.
+    graph : {"adaptive", "mutual", "average", "union"}, default="adaptive"
+        A link that only one of its two rows makes counts 0 ("mutual"), ½ ("average") or 1
+        ("union"). "adaptive" moves from 0 to ½ as the share of such links rises from 40% to 60%,
+        which it does in many dimensions.
+    connect : bool, default=True
+        Add the edges of a spanning tree in full, so that the graph cannot fall apart.
+    epsilon : float, optional
+        The kernel's ε, in scaled units. By default, the median distance to the last neighbour.
+    scaling : {"trimmed", "minmax", "standard"} or None, default="trimmed"
+        "trimmed" is min-max scaling whose range leaves out far outliers: values beyond an empty
+        stretch that is wider than the middle 90% of their column.
+    feature_weights : array-like of shape (n_features,), optional
+        Factors for the scaled columns.
+    laplacian : {"random_walk", "symmetric", "unnormalized"}, default="random_walk"
+        I - D⁻¹W, whose embedding is scikit-learn's; I - D^-½ W D^-½; or D - W.
+    drop_first : bool, default=False
+        Embed with eigenvectors 2 to `n_clusters` + 1, as the paper does.
+    assign_labels : {"kmeans", "diana"}, default="kmeans"
+        "diana" also gives a hierarchy, `tree_`, in time that grows with the square of the rows.
+    n_init : int, default=10
+        The number of starts of k-means.
+    max_clusters : int, default=20
+        The most clusters that "auto" considers.
+    max_iter : int, default=2000
+        The eigensolver raises ValueError if it needs more iterations than this.
+    random_state : int or RandomState, optional
+        Seeds k-means. The graph and the embedding are not random.
+    n_jobs : int, optional
+        The number of threads; by default, every core. It does not change the result.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+        The clusters, from 0. Equal rows have equal labels.
+    n_clusters_ : int
+        The number of clusters, as given or chosen.
+    affinity_matrix_ : scipy.sparse.csr_array of shape (n_samples, n_samples)
+        The graph, with an empty diagonal.
+    embedding_ : ndarray of shape (n_samples, n_clusters_)
+        The eigenvectors that were clustered.
+    eigenvalues_ : ndarray of shape (n_clusters_,)
+        Their eigenvalues, ascending. `spectrum` gives more.
+    tree_ : Tree or None
+        With ``assign_labels="diana"``, the hierarchy of which `labels_` is a cut.
+    n_iter_ : int
+        The iterations that the eigensolver took; 1 for a direct solution.
+    n_features_in_, feature_names_in_
+        As in scikit-learn.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_moons
+    >>> X, _ = make_moons(400, noise=0.05, random_state=0)
+    >>> np.bincount(ApolloniusSpectral(2, random_state=0).fit_predict(X))
+    array([200, 200])
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "n_clusters": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
+        "affinity": [StrOptions({*KERNELS, "precomputed"})],
+        "n_neighbors": [Interval(Integral, 2, None, closed="left")],
+        "graph": [StrOptions(set(ONE_WAY_STRENGTHS))],
+        "connect": ["boolean"],
+        "epsilon": [Interval(Real, 0, None, closed="neither"), None],
+        "scaling": [StrOptions({"trimmed", "minmax", "standard"}), None],
+        "feature_weights": ["array-like", None],
+        "laplacian": [StrOptions({"random_walk", "symmetric", "unnormalized"})],
+        "drop_first": ["boolean"],
+        "assign_labels": [StrOptions({"kmeans", "diana"})],
+        "n_init": [Interval(Integral, 1, None, closed="left")],
+        "max_clusters": [Interval(Integral, 2, None, closed="left")],
+        "max_iter": [Interval(Integral, 1, None, closed="left")],
+        "random_state": ["random_state"],
+        "n_jobs": [Integral, None],
+    }
+
+    def __init__(
+        self,
+        n_clusters: int | str = 8,
+        *,
+        affinity: str = "apollonius",
+        n_neighbors: int = 11,
+        graph: str = "adaptive",
+        connect: bool = True,
+        epsilon: float | None = None,
+        scaling: str | None = "trimmed",
+        feature_weights: ArrayLike | None = None,
+        laplacian: str = "random_walk",
+        drop_first: bool = False,
+        assign_labels: str = "kmeans",
+        n_init: int = 10,
+        max_clusters: int = 20,
+        max_iter: int = 2000,
+        random_state: int | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.affinity = affinity
+        self.n_neighbors = n_neighbors
+        self.graph = graph
+        self.connect = connect
+        self.epsilon = epsilon
+        self.scaling = scaling
+        self.feature_weights = feature_weights
+        self.laplacian = laplacian
+        self.drop_first = drop_first
+        self.assign_labels = assign_labels
+        self.n_init = n_init
+        self.max_clusters = max_clusters
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Cluster the rows of X, or the nodes of a precomputed affinity. `y` is ignored."""
+        self._validate_params()
+        rows, columns = (X.index, X.columns) if len(getattr(X, "axes", ())) == 2 else (None, None)
+        X = validate_data(
+            self,
+            X,
+            accept_sparse="csr" if self.affinity == "precomputed" else False,
+            dtype=np.float64,
+            ensure_all_finite=False,
+            ensure_min_samples=2,
+        )
+        _refuse_missing(X, rows, columns)
+        with one_native_thread():
+            first = self._build_graph(X, rows)
+            distinct = int(np.count_nonzero(first == np.arange(len(first))))
+            self._embed(distinct)
+            self._label(first, distinct, rows)
+        return self
+
+    def spectrum(self, count: int) -> Floats:
+        """Return the `count` smallest eigenvalues of the fitted graph, or all if it has fewer.
+
+        Ask for more than `n_clusters_` to see the gap after them. Each call solves afresh.
+        """
+        check_is_fitted(self)
+        if count < 1:
+            raise ValueError(f"count must be 1 or more, not {count}.")
+        W = self.affinity_matrix_
+        with one_native_thread():
+            return embed(W, min(count, W.shape[0]), self.laplacian, self.max_iter).values
+
+    def _build_graph(self, X: Any, rows: Names) -> Indices:
+        """Set the affinity, and return each row's first copy."""
+        if self.affinity == "precomputed":
+            self.affinity_matrix_ = checked_affinity(X, rows)
+            return np.arange(X.shape[0])
+        X = scale_features(X, self.scaling, _checked_weights(self.feature_weights, X.shape[1]))
+        first = first_copies(X)
+        self.affinity_matrix_ = neighbour_graph(
+            X,
+            first,
+            n_neighbors=self.n_neighbors,
+            graph=self.graph,
+            affinity=self.affinity,
+            epsilon=self.epsilon,
+            connect=self.connect,
+            n_jobs=self.n_jobs,
+        )
+        return first
+
+    def _embed(self, distinct: int) -> None:
+        W, skipped = self.affinity_matrix_, int(self.drop_first)
+        if isinstance(self.n_clusters, str):
+            count = min(self.max_clusters + 1, distinct)
+        elif self.n_clusters > distinct:
+            raise ValueError(
+                f"n_clusters={self.n_clusters} is more than the number of distinct rows, which is "
+                f"{distinct:,} of {W.shape[0]:,}. Ask for {distinct:,} or fewer."
+            )
+        else:
+            count = self.n_clusters
+        solved = embed(W, min(count + skipped, W.shape[0]), self.laplacian, self.max_iter)
+        self.n_clusters_ = eigengap(solved.values[:count]) if self.n_clusters == "auto" else count
+        used = slice(skipped, skipped + self.n_clusters_)
+        self.eigenvalues_, self.embedding_ = solved.values[used], solved.vectors[:, used].copy()
+        self.n_iter_ = solved.iterations
+        if solved.parts > self.n_clusters_ > 1:
+            remedy = "add edges" if self.affinity == "precomputed" else "use connect=True"
+            warn(
+                f"The graph falls into {solved.parts:,} parts with no edge between them, so it "
+                f"cannot say how to group them into {self.n_clusters_} clusters. The largest parts "
+                f"were kept apart. Ask for more clusters, or {remedy}."
+            )
+
+    def _label(self, first: Indices, distinct: int, rows: Names) -> None:
+        points = self.embedding_.take(first, axis=0)  # so that copies cannot be told apart
+        self.tree_ = None
+        if self.assign_labels == "diana":
+            names = None if rows is None else tuple(map(str, rows))
+            self.tree_ = replace(diana(points, n_jobs=self.n_jobs), names=names)
+            self.labels_ = self.tree_.cut(self.n_clusters_)
+        elif self.n_clusters_ == distinct:
+            self.labels_ = np.unique(first, return_inverse=True)[1]
+        else:
+            random = check_random_state(self.random_state)
+            normalised = self.laplacian != "unnormalized"
+            self.labels_ = kmeans_labels(points, self.n_clusters_, self.n_init, random, normalised)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        given = self.affinity == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.sparse = tags.input_tags.positive_only = given
+        return tags
+
+
+def _refuse_missing(X: Any, rows: Names, columns: Names) -> None:
+    if np.isfinite(X.data if issparse(X) else X).all():
+        return
+    cells = coo_array(X)
+    bad = np.flatnonzero(~np.isfinite(cells.data))
+    value = cells.data[bad[0]]
+    row, column = place(int(cells.row[bad[0]]), rows), place(int(cells.col[bad[0]]), columns)
+    fault = "missing (NaN)" if np.isnan(value) else f"infinite ({value})"
+    others = f", and {len(bad) - 1:,} more are missing or infinite" if len(bad) > 1 else ""
+    raise ValueError(
+        f"The value in row {row}, column {column} is {fault}{others}. "
+        "Spectral clustering needs every value: fill them in, or drop those rows."
+    )
+
+
+def _checked_weights(given: ArrayLike | None, width: int) -> Floats | None:
+    if given is None:
+        return None
+    weights = np.asarray(given, dtype=np.float64)
+    if weights.shape != (width,):
+        raise ValueError(
+            f"feature_weights has shape {weights.shape}, but the data has {width} columns. "
+            "Give one weight for each."
+        )
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+        raise ValueError(
+            f"feature_weights must be finite, not negative and not all zero, but is {weights}."
+        )
+    return weights

@@ -1,0 +1,1 @@
+"""Spectral clustering in three steps: a graph, its embedding, and labels."""

@@ -1,0 +1,77 @@
+"""Embed a graph by the eigenvectors of its Laplacian."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
+
+from pydiana._spectral.eigensolver import smallest_eigenpairs
+from pydiana._spectral.features import Floats
+from pydiana._spectral.multigrid import diagonal
+
+_DENSE = 256  # nodes up to which a dense solver is the quicker one
+_CACHED = 50_000  # nodes up to which their order does not matter to the memory
+
+
+class Embedding(NamedTuple):
+    values: Floats
+    vectors: Floats  # one in each column, with its largest entry positive
+    parts: int  # of the graph: the number of zeros in the whole spectrum
+    iterations: int
+
+
+def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
+    """Find the `count` smallest eigenpairs. W is symmetric, with no diagonal or stored zeros."""
+    n = W.shape[0]
+    normalised = laplacian != "unnormalized"
+    mass = diagonal(W) if normalised else np.ones(n)
+    null, parts = _null_space(W, mass, count, normalised)
+    values, vectors, iterations = np.zeros(len(null)), null, 1
+    if wanted := count - len(null):
+        if n <= max(_DENSE, 12 * count):
+            rest, vectors = _dense(W, mass, null, wanted)
+        else:
+            solve = smallest_eigenpairs if n <= _CACHED else _reordered
+            rest, vectors, iterations = solve(W, mass, null, wanted, max_iter)
+        values, vectors = np.append(values, np.maximum(rest, 0)), np.vstack([null, vectors])
+    if laplacian == "random_walk":
+        vectors /= np.sqrt(mass)
+    vectors *= np.sign(vectors[np.arange(count), np.abs(vectors).argmax(axis=1)])[:, None]
+    return Embedding(values, vectors.T, parts, iterations)
+
+
+def _null_space(W: csr_array, mass: Floats, count: int, normalised: bool) -> tuple[Floats, int]:
+    """Return the null vectors of the `count` largest parts, and the number of parts.
+
+    They are known exactly, and iteration finds repeated zeros badly. As in scikit-learn, a node
+    without edges has eigenvalue 1 once normalised, so it does not use up a cluster.
+    """
+    # On a symmetric matrix the strong components are the components, found without a transpose.
+    _, parts = connected_components(W, connection="strong")
+    sizes = np.bincount(parts)
+    largest = np.argsort(-sizes, kind="stable")
+    if normalised:
+        largest = largest[sizes[largest] > 1]
+    null = (parts == largest[:count, None]) * np.sqrt(mass)
+    return null / np.linalg.norm(null, axis=1, keepdims=True), len(largest)
+
+
+def _dense(W: csr_array, mass: Floats, null: Floats, count: int) -> tuple[Floats, Floats]:
+    scale = mass**-0.5
+    matrix = scale[:, None] * (np.diag(diagonal(W)) - W.toarray()) * scale
+    matrix += 3 * matrix.diagonal().max() * null.T @ null  # lifts the zeros above all the rest
+    values, vectors = eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
+    return values, vectors.T
+
+
+def _reordered(
+    W: csr_array, mass: Floats, null: Floats, count: int, max_iter: int
+) -> tuple[Floats, Floats, int]:
+    """Solve with the nodes renumbered so that neighbours lie near each other in memory."""
+    order = reverse_cuthill_mckee(W, symmetric_mode=True)
+    values, vectors, iterations = smallest_eigenpairs(
+        W[order][:, order], mass[order], null[:, order], count, max_iter
+    )
+    return values, vectors[:, np.argsort(order)], iterations

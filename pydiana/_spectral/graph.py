@@ -1,0 +1,101 @@
+"""Build the weighted neighbour graph of a table."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from pydiana._runtime.jit import kernel
+from pydiana._spectral.features import Floats, Indices
+from pydiana._spectral.neighbours import nearest_neighbours
+from pydiana._spectral.spanning import spanning_tree
+
+KERNELS = {
+    "apollonius": lambda length, epsilon: 1 / (length + epsilon),
+    # The floor keeps a far outlier attached, where the weight would round to zero.
+    "gaussian": lambda length, epsilon: np.exp(-0.5 * np.minimum(length / epsilon, 7) ** 2),
+    "unweighted": lambda length, epsilon: np.ones_like(length),
+}
+
+# The strength of a link that only one of its two rows makes, given the share of such links.
+# Where they are rare they cross from a sparse cluster into a dense one, and are best dropped.
+# In many dimensions a few hubs draw most links, and dropping them would shred the clusters.
+ONE_WAY_STRENGTHS = {
+    "adaptive": lambda share: min(max(2.5 * (share - 0.4), 0.0), 0.5),
+    "mutual": lambda share: 0.0,
+    "average": lambda share: 0.5,
+    "union": lambda share: 1.0,
+}
+
+
+def neighbour_graph(
+    X: Floats,
+    first: Indices,
+    *,
+    n_neighbors: int,
+    graph: str,
+    affinity: str,
+    epsilon: float | None,
+    connect: bool,
+    n_jobs: int | None,
+) -> csr_array:
+    """Return the symmetric affinity matrix, with an empty diagonal.
+
+    `first` gives each row's first copy. Neighbours are sought among distinct rows, because
+    copies would fill each other's lists and cut themselves off. Each hangs on its first copy.
+    """
+    n = len(X)
+    counts = np.bincount(first, minlength=n)
+    distinct, copies = np.flatnonzero(counts), np.flatnonzero(counts == 0)
+    if len(distinct) == 1:
+        return _symmetric(n, copies, first[copies], np.ones(n - 1))
+    points = X[distinct] if len(copies) else X
+    distances, neighbours = nearest_neighbours(points, min(n_neighbors, len(points)) - 1, n_jobs)
+    if epsilon is None:
+        epsilon = float(np.median(distances[:, -1])) or 1.0
+    heads, tails, lengths, mutual = _edges(neighbours, distances)
+    one_way_share = 1 - 2 * np.count_nonzero(mutual) / neighbours.size
+    strengths = np.where(mutual, 1.0, ONE_WAY_STRENGTHS[graph](one_way_share))
+    if connect:
+        forest, bridges = spanning_tree(points, heads, tails, lengths)
+        strengths[forest] = 1
+        if bridges:
+            edges = zip((heads, tails, lengths), *bridges, strict=True)
+            heads, tails, lengths = map(np.concatenate, edges)
+            strengths = np.append(strengths, np.ones(len(heads) - len(strengths)))
+    weights = strengths * KERNELS[affinity](lengths, epsilon)
+    if len(copies):
+        heads, tails = distinct[heads], distinct[tails]
+        weights *= np.minimum(counts[heads], counts[tails])  # one link for each pair of copies
+        # A copy is held like the nearest other row: 1 / epsilon could outweigh the whole graph.
+        nearest = distances[np.searchsorted(distinct, first[copies]), 0]
+        heads, tails = np.append(heads, copies), np.append(tails, first[copies])
+        weights = np.append(weights, KERNELS[affinity](nearest, epsilon))
+    return _symmetric(n, heads, tails, weights)
+
+
+def _symmetric(n: int, heads: Indices, tails: Indices, weights: Floats) -> csr_array:
+    kept = np.flatnonzero(weights)
+    ends = heads[kept].astype(np.int32), tails[kept].astype(np.int32)
+    half = csr_array((weights[kept], ends), shape=(n, n))
+    return half + half.T
+
+
+@kernel
+def _edges(
+    neighbours: Indices, distances: Floats
+) -> tuple[Indices, Indices, Floats, NDArray[np.bool_]]:
+    """List each linked pair once: its rows, its length and whether both rows make the link."""
+    heads, tails = np.empty(neighbours.size, np.intp), np.empty(neighbours.size, np.intp)
+    lengths, mutual = np.empty(neighbours.size), np.empty(neighbours.size, np.bool_)
+    n, k = neighbours.shape
+    count = 0
+    for i in range(n):
+        for rank in range(k):
+            j = neighbours[i, rank]
+            returned = False
+            for other in range(k):
+                returned |= neighbours[j, other] == i
+            heads[count], tails[count] = i, j
+            lengths[count], mutual[count] = distances[i, rank], returned
+            count += (i < j) | ((i > j) & (not returned))
+    return heads[:count], tails[:count], lengths[:count], mutual[:count]

@@ -1,0 +1,76 @@
+"""The edges that make a neighbour graph connected."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from pydiana._runtime.jit import inlined, kernel
+from pydiana._spectral.features import Floats, Indices
+
+_SEARCHED = 1000  # rows in all, or one in twenty if that is more
+
+
+def spanning_tree(
+    X: Floats, heads: Indices, tails: Indices, lengths: Floats
+) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Floats]]]:
+    """Mark the edges of the minimum spanning forest, and find new ones that join its trees."""
+    parents = np.arange(len(X))
+    forest = _kruskal(parents, heads, tails, np.argsort(lengths))
+    bridges = []
+    while (parents != parents[0]).any():
+        starts, ends, spans = _nearest_strangers(X, parents)
+        used = _kruskal(parents, starts, ends, np.argsort(spans))
+        bridges.append((starts[used], ends[used], spans[used]))
+    return forest, bridges
+
+
+def _nearest_strangers(X: Floats, roots: Indices) -> tuple[Indices, Indices, Floats]:
+    """Return each part's shortest edge to another part, among evenly sampled rows.
+
+    Two parts differ in some bit of their numbers, so one search per bit and side covers all.
+    """
+    n = len(X)
+    names = np.flatnonzero(roots == np.arange(n))
+    rows = np.union1d(names, np.arange(0, n, min(20, 1 + n // _SEARCHED)))
+    parts, points = np.searchsorted(names, roots[rows]), X[rows]
+    spans, ends = np.full(len(rows), np.inf), np.empty_like(rows)
+    for bit in range((len(names) - 1).bit_length()):
+        side = (parts >> bit) % 2 == 1
+        for here, there in ((side, ~side), (~side, side)):
+            span, end = _nearest(points[here], points[there])
+            ends[here] = np.where(span < spans[here], rows[there][end], ends[here])
+            spans[here] = np.minimum(span, spans[here])
+    order = np.argsort(spans, kind="stable")
+    shortest = order[np.unique(parts[order], return_index=True)[1]]
+    return rows[shortest], ends[shortest], spans[shortest]
+
+
+def _nearest(queries: Floats, points: Floats) -> tuple[Floats, Indices]:
+    if points.shape[1] <= 15:
+        return KDTree(points).query(queries)
+    from sklearn.metrics import pairwise_distances_argmin
+
+    nearest = pairwise_distances_argmin(queries, points)
+    return np.linalg.norm(queries - points[nearest], axis=1), nearest
+
+
+@kernel
+def _kruskal(parents: Indices, heads: Indices, tails: Indices, order: Indices) -> NDArray[np.bool_]:
+    """Mark the edges, taken in `order`, that join two trees. Leave each row's root in `parents`."""
+    used = np.zeros(len(order), np.bool_)
+    for edge in order:
+        a, b = _root(parents, heads[edge]), _root(parents, tails[edge])
+        if a != b:
+            parents[max(a, b)] = min(a, b)
+            used[edge] = True
+    for row in range(len(parents)):
+        parents[row] = _root(parents, row)
+    return used
+
+
+@inlined
+def _root(parents: Indices, row: int) -> int:
+    while parents[row] != row:
+        parents[row] = parents[parents[row]]
+        row = parents[row]
+    return row
