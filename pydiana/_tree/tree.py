@@ -2,16 +2,18 @@
 
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pydiana._runtime.memory import allocate
 from pydiana._tree.gaps import Indices, close_gaps, fill_cophenetic
+from pydiana._tree.merges import parse_linkage
+from pydiana._tree.newick import newick
 from pydiana._tree.splits import Split, Splits
 
 Nesting = Literal["r", "splits"]
@@ -83,6 +85,36 @@ class Tree:
             object.__setattr__(self, "names", tuple(map(str, self.names)))
             if len(self.names) != n:
                 raise ValueError(f"Got {len(self.names)} names for {n} leaves. Give one each.")
+
+    @classmethod
+    def from_linkage(
+        cls,
+        linkage: ArrayLike,
+        names: Iterable[object] | None = None,
+        *,
+        method: str = "linkage",
+        metric: str = "unspecified",
+    ) -> "Tree":
+        """Build a tree from scipy's linkage matrix, for the banner, coefficient and R's cuts.
+
+        Parameters
+        ----------
+        linkage : array-like of shape (n - 1, 4)
+            As ``scipy.cluster.hierarchy.linkage`` returns it. The last column is not used.
+        names : iterable of str, optional
+            The row names, in the order of the input.
+        method, metric : str, optional
+            How the hierarchy was made, for titles and saved files.
+
+        Returns
+        -------
+        Tree
+            Its leaves and merges keep scipy's order, so `linkage` gives the matrix back.
+            Its `dc` is what R's ``agnes`` calls the agglomerative coefficient.
+        """
+        order, height, gaps = parse_linkage(linkage)
+        labels = None if names is None else tuple(map(str, names))
+        return cls(order, height, labels, method=method, metric=metric, merge_gaps=gaps)
 
     @property
     def n(self) -> int:
@@ -223,6 +255,24 @@ class Tree:
         closing = self._closing("r")
         fill_cophenetic(self.order, np.argsort(closing), self.height[closing], out)
         return out
+
+    def to_newick(self, *, nesting: Nesting = "r") -> str:
+        """Return the tree as Newick text, which R's ape and other phylogeny tools read.
+
+        As in ape's ``as.phylo``, a branch is half the difference in height, so the path between
+        two tips is their cophenetic distance. Unlike ape, this quotes names instead of altering
+        them, and keeps every digit. Rows without names are numbered from 1, as in R.
+
+        Parameters
+        ----------
+        nesting : {"r", "splits"}, default "r"
+            How splits of equal height nest; see `cut`.
+
+        Returns
+        -------
+        str
+        """
+        return newick(self.order, self.height, self._closing(nesting), self.names)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)
