@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pydiana._analysis import choose_k as choose_k
+    from pydiana._analysis import explain as explain
+    from pydiana._analysis import silhouette as silhouette
+    from pydiana._analysis import stability as stability
     from pydiana._dissimilarity import Dissimilarity as Dissimilarity
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
@@ -21,6 +25,10 @@ _HOMES = {
     "dist": "_dissimilarity",
     "Dissimilarity": "_dissimilarity",
     "Tree": "_tree",
+    "choose_k": "_analysis",
+    "explain": "_analysis",
+    "silhouette": "_analysis",
+    "stability": "_analysis",
 }
 _SUBMODULES = ("plot", "r")
 

@@ -1,0 +1,138 @@
+"""Say what the clusters are: profiles, the columns behind each split, and rules."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from pydiana._analysis.contrasts import Contrast, contrast
+from pydiana._analysis.inputs import as_partition, require_clusters, whole_number
+from pydiana._analysis.profiles import Profiles, profile
+from pydiana._analysis.results import Result, percent, text_table
+from pydiana._analysis.rules import Rule, imitate
+from pydiana._analysis.variables import as_variables
+from pydiana._dissimilarity import Types
+from pydiana._dissimilarity.sweeps import Indices
+from pydiana._runtime.messages import listing
+from pydiana._tree import Tree
+
+_PRINTED_DIFFERENCES = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Result):
+    """What sets the clusters apart, as `explain` returns it.
+
+    Attributes
+    ----------
+    clusters, sizes : ndarray of shape (k,)
+        The distinct labels, sorted, and the number of rows with each.
+    profiles : Profiles
+        Means, quartiles and shares of categories, in the units of the data.
+    contrasts : tuple of Contrast
+        The tree's top splits from the root down or, without a tree, each cluster against the
+        rest. At most 20.
+    rules : tuple of Rule
+        By cluster, the rule that covers most of it first. A small cluster may have none.
+    fidelity : float
+        The share of held-out rows whose cluster such rules predict, over five folds.
+    surrogate : sklearn.tree.DecisionTreeClassifier
+        The model behind the rules, for tools such as SHAP.
+    features : DataFrame
+        Its input, indexed by row number: numbers as they are, categories as 0/1 columns.
+    """
+
+    clusters: NDArray[Any]
+    sizes: Indices
+    profiles: Profiles
+    contrasts: tuple[Contrast, ...]
+    rules: tuple[Rule, ...]
+    fidelity: float
+    surrogate: Any
+    features: Any
+
+    @property
+    def baseline(self) -> float:
+        """The fidelity of always guessing the largest cluster."""
+        return float(self.sizes.max() / self.sizes.sum())
+
+    def __repr__(self) -> str:
+        differences = (
+            (
+                "" if at else f"{listing(each.left)} | {listing(each.right)}",
+                difference.condition,
+                f"{percent(difference.left_share)} | {percent(difference.right_share)}",
+            )
+            for each in self.contrasts
+            for at, difference in enumerate(each.differences[:_PRINTED_DIFFERENCES])
+        )
+        rules = (
+            (rule.cluster, percent(rule.precision), percent(rule.coverage), rule.text)
+            for rule in self.rules
+        )
+        return (
+            f"Means and commonest categories (rows: {listing(self.sizes.tolist(), 10)})\n"
+            f"{self.profiles!r}\n\nWhat separates the clusters\n"
+            f"{text_table(('clusters', 'condition', 'met by'), differences)}\n\n"
+            f"Rules, right for {percent(self.fidelity)} of held-out rows "
+            f"(guessing the largest cluster: {percent(self.baseline)})\n"
+            f"{text_table(('cluster', 'precision', 'coverage', 'rule'), rules)}"
+        )
+
+
+def explain(
+    data: Any,
+    labels: Any,
+    *,
+    tree: Tree | None = None,
+    types: Types | None = None,
+    max_rules: int | None = None,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+) -> Explanation:
+    """Profile the clusters, find the columns that separate them, and derive short rules.
+
+    Parameters
+    ----------
+    data : array-like of shape (n, p) or DataFrame
+        The table in the units to report. It need not be the one that was clustered: after
+        scaling or PCA, pass the original columns.
+    labels : array-like of shape (n,)
+        Numbers or text, from any method. Rows labelled -1 are set aside.
+    tree : Tree, optional
+        The tree of which the labels are a cut. With it the two sides of each split are
+        contrasted; without it, each cluster and the rest.
+    types : mapping, optional
+        As for `daisy`, to mark numeric codes as categories.
+    max_rules : int, optional
+        The most leaves that the surrogate may have. By default two for each cluster, and
+        branches that mend only a few rows are pruned.
+    random_state : int, default 0
+        Seeds the folds, and the surrogate's choice among equally good columns.
+    n_jobs : int, optional
+        The number of threads; every core by default.
+
+    Returns
+    -------
+    Explanation
+
+    Examples
+    --------
+    >>> import pandas as pd, pydiana
+    >>> ages = pd.DataFrame({"age": [21, 25, 28, 61, 64, 70]})
+    >>> [rule.text for rule in pydiana.explain(ages, pydiana.diana(ages).cut(2)).rules]
+    ['age ≤ 40', 'age > 40']
+    """
+    variables = as_variables(data, types)
+    partition = as_partition(labels, len(variables.values))
+    require_clusters(partition, len(partition.rows), "An explanation needs at least 2 clusters.")
+    variables = variables._replace(values=variables.values[partition.rows])
+    most = None if max_rules is None else whole_number(max_rules, "max_rules", 2)
+    seed = whole_number(random_state, "random_state", 0)
+    return Explanation(
+        partition.clusters,
+        partition.sizes,
+        profile(variables, partition),
+        contrast(variables, partition, tree),
+        *imitate(variables, partition, most, seed, n_jobs),
+    )

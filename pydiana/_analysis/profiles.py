@@ -1,0 +1,108 @@
+"""Describe each cluster in the units of the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._analysis.inputs import Partition
+from pydiana._analysis.results import Result, number, percent, text_table
+from pydiana._analysis.variables import Variables
+from pydiana._dissimilarity.formulas import Doubles
+
+_PRINTED_CLUSTERS = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Profiles(Result):
+    """Each cluster's typical values. Arrays have a row per cluster, then one for all together.
+
+    Attributes
+    ----------
+    clusters : ndarray of shape (k,)
+    columns : tuple of str
+    mean, median, lower_quartile, upper_quartile : ndarray of shape (k + 1, p)
+        Over the values that are present. NaN for a column of categories.
+    missing : ndarray of shape (k + 1, p)
+        The share of missing values.
+    levels : tuple
+        For each column its categories, or None if it is numeric.
+    shares : tuple
+        For each column an array of shape (k + 1, categories) with their shares of the values
+        that are present, or None if it is numeric.
+    """
+
+    clusters: NDArray[Any]
+    columns: tuple[str, ...]
+    mean: Doubles
+    median: Doubles
+    lower_quartile: Doubles
+    upper_quartile: Doubles
+    missing: Doubles
+    levels: tuple[tuple[str, ...] | None, ...]
+    shares: tuple[Doubles | None, ...]
+
+    def text(self, row: int, column: int) -> str:
+        """Word one cell, by positions: the mean, or the commonest category and its share."""
+        levels, shares = self.levels[column], self.shares[column]
+        if self.missing[row, column] == 1:
+            return "missing"
+        if levels is None or shares is None:
+            return number(self.mean[row, column])
+        return f"{levels[shares[row].argmax()]} ({percent(shares[row].max())})"
+
+    def to_frame(self) -> Any:
+        """Return a DataFrame with a row per cluster: the means and the commonest categories."""
+        import pandas as pd
+
+        rows = range(len(self.clusters) + 1)
+        cells: Mapping[int, Any] = {
+            k: self.mean[:, k] if levels is None else [self.text(row, k) for row in rows]
+            for k, levels in enumerate(self.levels)
+        }
+        index = pd.Index([*self.clusters.tolist(), "all"], name="cluster")
+        return pd.DataFrame(cells, index).set_axis(self.columns, axis=1)
+
+    def __repr__(self) -> str:
+        shown = self.clusters[:_PRINTED_CLUSTERS]
+        return text_table(
+            ("cluster", *shown, "all"),
+            (
+                (name, *(self.text(row, k) for row in (*range(len(shown)), -1)))
+                for k, name in enumerate(self.columns)
+            ),
+        )
+
+
+def profile(variables: Variables, partition: Partition) -> Profiles:
+    by_cluster = variables.values[np.argsort(partition.codes, kind="stable")]
+    groups = [*np.split(by_cluster, np.cumsum(partition.sizes)[:-1]), by_cluster]
+    statistics = np.stack([_describe(group) for group in groups], axis=1)
+    statistics[:-1, :, list(variables.levels)] = np.nan
+    levels = tuple(map(variables.levels.get, range(len(variables.names))))
+    shares = tuple(
+        None if names is None else np.array([level_shares(g[:, k], len(names)) for g in groups])
+        for k, names in enumerate(levels)
+    )
+    mean, lower, median, upper, missing = statistics
+    return Profiles(
+        partition.clusters, variables.names, mean, median, lower, upper, missing, levels, shares
+    )
+
+
+def level_shares(codes: Doubles, count: int) -> Doubles:
+    present = codes[~np.isnan(codes)].astype(np.intp)
+    return np.bincount(present, minlength=count) / max(1, present.size)
+
+
+def _describe(values: Doubles) -> Doubles:
+    """Return each column's mean, three quartiles and share of missing values."""
+    # np.nanquantile loops over the columns in Python, and warns of each empty one.
+    ordered, present = np.sort(values, axis=0), np.isfinite(values).sum(axis=0)
+    at = np.outer([0.25, 0.5, 0.75], np.maximum(present - 1, 0))
+    low, high = (np.take_along_axis(ordered, f(at).astype(np.intp), 0) for f in (np.floor, np.ceil))
+    with np.errstate(invalid="ignore"):
+        mean = np.nansum(values, axis=0) / present
+    return np.vstack((mean, low + (high - low) * (at % 1), 1 - present / len(values)))

@@ -1,0 +1,166 @@
+"""Silhouette widths, for several partitions in one pass over the distances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._analysis.inputs import Partition, as_partition, distances_of, require_clusters
+from pydiana._analysis.results import Result, text_table
+from pydiana._analysis.strips import add_to_clusters, map_strips
+from pydiana._dissimilarity import Distances, Metric, Types, Weights
+from pydiana._dissimilarity.formulas import Doubles
+from pydiana._dissimilarity.means import column_means
+from pydiana._dissimilarity.sweeps import Indices, aligned_zeros
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Silhouette(Result):
+    """How well each row sits in its cluster, as `silhouette` returns it.
+
+    Attributes
+    ----------
+    labels, neighbors : ndarray of shape (n,)
+        Each row's cluster, and the other cluster that is nearest to it on average.
+    widths : ndarray of shape (n,)
+        From -1 to 1. A row that is set aside has the width NaN and the neighbor -1.
+    clusters, sizes : ndarray of shape (k,)
+        The distinct labels, sorted, and the number of rows with each.
+    names : tuple of str or None
+        The row names.
+    """
+
+    labels: NDArray[Any]
+    neighbors: NDArray[Any]
+    widths: Doubles
+    clusters: NDArray[Any]
+    sizes: Indices
+    names: tuple[str, ...] | None
+
+    @cached_property
+    def mean(self) -> float:
+        """The mean width, as R's ``summary`` gives it."""
+        return _mean(self.widths)
+
+    @property
+    def cluster_means(self) -> Doubles:
+        """The mean width in each of `clusters`."""
+        return np.array([_mean(self.widths[self.labels == each]) for each in self.clusters])
+
+    def __repr__(self) -> str:
+        means = (f"{mean:.3f}" for mean in self.cluster_means)
+        return f"Mean silhouette width {self.mean:.4f}\n" + text_table(
+            ("cluster", "rows", "mean width"), zip(self.clusters, self.sizes, means, strict=True)
+        )
+
+
+def _mean(widths: Doubles) -> float:
+    return float(column_means(widths[:, None], refined=True)[0])
+
+
+def silhouette(
+    data: Any,
+    labels: Any,
+    metric: Metric | None = None,
+    *,
+    stand: bool = False,
+    types: Types | None = None,
+    weights: Weights | None = None,
+    n_jobs: int | None = None,
+) -> Silhouette:
+    """Compute the widths that R's ``cluster::silhouette`` computes, bit for bit.
+
+    A row's width is (b - a) / max(a, b), where a is its mean distance to the rest of its cluster
+    and b its mean distance to the nearest other cluster. A row alone in its cluster has width 0.
+    Takes O(n²) time and no n by n matrix.
+
+    Parameters
+    ----------
+    data : array-like, DataFrame or Dissimilarity
+        As for `diana`.
+    labels : array-like of shape (n,)
+        Numbers or text, from any method. Rows labelled -1 are set aside.
+    metric, stand, types, weights, n_jobs : optional
+        As for `diana`.
+
+    Returns
+    -------
+    Silhouette
+
+    Raises
+    ------
+    ValueError
+        If there is one cluster, or one for each row. R returns a single NA.
+
+    Examples
+    --------
+    >>> import pydiana
+    >>> pydiana.silhouette([[0], [1], [4], [5]], [0, 0, 1, 1]).widths.round(2)
+    array([0.78, 0.71, 0.71, 0.78])
+    """
+    distances = distances_of(data, metric, stand, types, weights, n_jobs)
+    partition = as_partition(labels, distances.n)
+    purpose = "A silhouette needs at least 2 clusters, and fewer clusters than rows."
+    require_clusters(partition, len(partition.rows) - 1, purpose)
+    return silhouettes(distances, [partition], n_jobs)[0]
+
+
+def silhouettes(
+    distances: Distances, partitions: Sequence[Partition], n_jobs: int | None
+) -> list[Silhouette]:
+    """Score partitions of the same rows, each of which subdivides the one before it."""
+    rows = partitions[0].rows
+    lines, paths = _shared_lines(partitions)
+    widths = [np.full(distances.n, np.nan) for _ in partitions]
+    neighbors = [partition.labels.copy() for partition in partitions]
+    height = int(paths.max()) + 1
+
+    def score(strip: slice, columns: Doubles) -> None:
+        some, sums = rows[strip], aligned_zeros(height, columns.shape[1])
+        add_to_clusters(distances.source, rows, paths, columns, len(some), sums)
+        if not (usable := np.isfinite(sums).all(axis=0)).all():
+            raise distances.fault(some[np.argmin(usable)])
+        for at, (_, clusters, sizes, _, codes) in enumerate(partitions):
+            widths[at][some], nearest = _widths(sums[lines[at], : len(some)], codes[strip], sizes)
+            neighbors[at][some] = clusters[nearest]
+
+    map_strips(score, distances, rows, height, n_jobs)
+    return [
+        Silhouette(each.labels, near, width, each.clusters, each.sizes, distances.names)
+        for each, near, width in zip(partitions, neighbors, widths, strict=True)
+    ]
+
+
+def _shared_lines(partitions: Sequence[Partition]) -> tuple[list[Indices], Indices]:
+    """Give each distinct cluster one line of sums, however many partitions hold it.
+
+    Return each partition's lines by cluster, and each row's lines, padded with -1.
+    """
+    m = len(partitions[0].codes)
+    known: dict[tuple[int, int], int] = {}
+    paths, filled = np.full((m, len(partitions)), -1), np.zeros(m, np.intp)
+    lines = []
+    for partition in partitions:
+        before = len(known)
+        # Among nested clusters, the first member and the size identify one.
+        firsts = np.unique(partition.codes, return_index=True)[1]
+        keys = zip(firsts.tolist(), partition.sizes.tolist(), strict=True)
+        lines.append(np.array([known.setdefault(key, len(known)) for key in keys]))
+        line_of_row = lines[-1][partition.codes]
+        new = np.flatnonzero(line_of_row >= before)
+        paths[new, filled[new]] = line_of_row[new]
+        filled[new] += 1
+    return lines, paths
+
+
+def _widths(sums: Doubles, codes: Indices, sizes: Indices) -> tuple[Doubles, Indices]:
+    own = codes, np.arange(len(codes))
+    means = sums / sizes[:, None]
+    means[own] = np.inf
+    with np.errstate(invalid="ignore"):
+        a, b = sums[own] / (sizes[codes] - 1), means.min(axis=0)
+        widths = np.where((sizes[codes] > 1) & (a != b), (b - a) / np.maximum(a, b), 0.0)
+    return widths, means.argmin(axis=0)
