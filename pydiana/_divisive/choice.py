@@ -96,7 +96,9 @@ def choose(
     listed = work.ledger[w.LIST, start:stop]
     count = list_at_least(state, first, last, best - 2 * slack, listed)
     exact_sums = work.whole and state[w.ERROR, start] == 0
-    if count > 1 and not exact_sums:
+    if work.ledger[w.EQUIDISTANT, start]:  # every member adds up the same terms
+        count = 1
+    elif count > 1 and not exact_sums:
         count = _drop_twins(work, listed, count)
     if count == 1 and (best > slack or not moved):
         return listed[0]

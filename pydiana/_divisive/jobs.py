@@ -18,7 +18,7 @@ _CHUNK_DISTANCES = 8192  # a few microseconds: enough to pay for claiming it
 @inlined
 def lock(board: w.Indices, line: int) -> None:
     while atomics.exchange(board, line, w.LOCK, 1):
-        pass
+        atomics.give_way()
 
 
 @inlined
@@ -120,4 +120,4 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
     atomics.exchange(board, me, w.UNCLAIMED, chunks)
     help_with(work, me, me)
     while atomics.read(board, me, w.DONE) < chunks:
-        pass
+        atomics.give_way()

@@ -11,7 +11,7 @@ from pydiana._runtime import atomics
 from pydiana._runtime.jit import inlined, kernel
 
 _SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
-_IDLE_POLLS = 100_000  # a fraction of a millisecond
+_IDLE_POLLS = 2000  # about a millisecond
 
 
 @inlined
@@ -47,6 +47,8 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
             for owner in range(1, len(board)):
                 if atomics.read(board, owner, w.UNCLAIMED) > 0 and jobs.help_with(work, me, owner):
                     idle = 0
+            if idle:
+                atomics.give_way()
             continue
         # The clusters from `start` to `end` are this thread's. It splits the leftmost.
         end, idle = ledger[w.STOP, start], 0

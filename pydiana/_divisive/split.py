@@ -1,6 +1,6 @@
 """Split one cluster: settle its totals, grow the splinter group, and hand down two children."""
 
-from pydiana._dissimilarity.formulas import OBJECT
+from pydiana._dissimilarity.formulas import OBJECT, distances
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.choice import EPSILON, score_all
@@ -12,6 +12,7 @@ from pydiana._runtime.jit import inlined, subroutine
 LARGEST_TOTAL = 1e307  # leaves room for the bounds
 _LARGEST_EXACT_TOTAL = 2.0**52
 _TOTALS_BATCH = 128
+_EQUIDISTANT_FROM = 8  # members; fewer are rechecked as quickly as they are tested
 
 
 @subroutine
@@ -49,6 +50,21 @@ def _all_twins(work: Workspace, start: int, stop: int) -> bool:
     while position < stop and twins[int(objects[position])] == twins[int(objects[start])]:
         position += 1
     return position == stop
+
+
+@subroutine
+def _equidistant(work: Workspace, start: int, stop: int) -> bool:
+    """Say whether all distances are equal. Most clusters fail on the first few."""
+    common = -1.0
+    for position in range(start, stop - 1):
+        i = int(work.columns[OBJECT, position])
+        for at in range(position + 1, stop, lanes.WIDTH):
+            found = distances(work.source, i, work.columns, at, stop - at)
+            common = lanes.largest(found) if common < 0 else common
+            unequal = lanes.as_bits((found != common) & lanes.first_lanes(stop - at))
+            if unequal or atomics.read(work.board, 0, w.HALTED):
+                return False
+    return True
 
 
 @inlined
@@ -115,6 +131,11 @@ def split(work: Workspace, me: int, start: int) -> int:
         work.board[me, w.PAIRS] += size * (size - 1) // 2
         return stop
 
+    exact = work.whole and error == 0
+    equidistant = ledger[w.EQUIDISTANT, start] or (
+        size >= _EQUIDISTANT_FROM and not exact and _equidistant(work, start, stop)
+    )
+    ledger[w.EQUIDISTANT, start] = equidistant
     top += error
     work.results[me, 0] = 0.0
     seed = grow_splinter(work, me, start, stop, top)
@@ -129,11 +150,12 @@ def split(work: Workspace, me: int, start: int) -> int:
     middle = _regroup(work, start, stop)
 
     moved = middle - start if splinter_first else stop - middle
-    splinter_error = 0.0 if work.whole and error == 0 else (moved + 1) * EPSILON * top
+    splinter_error = 0.0 if exact else (moved + 1) * EPSILON * top
     state[w.ERROR, start] = splinter_error + (0.0 if splinter_first else error)
     state[w.ERROR, middle] = splinter_error + (error if splinter_first else 0.0)
     ledger[w.STOP, start], ledger[w.STOP, middle] = middle, stop
     ledger[w.LEVEL, start] = ledger[w.LEVEL, middle] = depth + 1
+    ledger[w.EQUIDISTANT, middle] = equidistant
     ledger[w.SEED, middle - 1], ledger[w.DEPTH, middle - 1] = seed, depth
     state[w.HEIGHT, middle - 1] = work.results[me, 0]
     return middle

@@ -23,12 +23,13 @@ HEIGHT = 5  # by gap
 # Lines of `ledger`, by position.
 STOP = 0  # at a cluster's first position: where it ends
 LEVEL = 1  # likewise: the number of splits above it
-LIST = 2  # scratch
-ORIGIN = 3  # in a shortlist: the position that was copied
-SEED = 4  # by gap
-DEPTH = 5  # by gap
-TWIN = 6  # by object: the lowest object with the same distances to all others
-QUEUE = 7  # the clusters that wait for a thread
+EQUIDISTANT = 2  # likewise: 1 if all its distances are known to be equal
+LIST = 3  # scratch
+ORIGIN = 4  # in a shortlist: the position that was copied
+SEED = 5  # by gap
+DEPTH = 6  # by gap
+TWIN = 7  # by object: the lowest object with the same distances to all others
+QUEUE = 8  # the clusters that wait for a thread
 
 # Line 0 of `board` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
 LOCK = 0

@@ -1,11 +1,17 @@
-"""Atomic access to one cell of a two-dimensional integer array, from compiled code."""
+"""What threads need to cooperate in compiled code: atomic cells of an integer table."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+# Call it while waiting for another thread, which may need this very core to finish.
+give_way = types.ExternalFunction(
+    "SwitchToThread" if sys.platform == "win32" else "sched_yield", types.intc()
+)
 
 
 def _on_cell(emit: Callable[..., Any]) -> Callable[..., Any]:
