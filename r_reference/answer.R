@@ -67,3 +67,9 @@ at_most <- function(values, limit) {
 r_version <- function() {
   sprintf("R %s, cluster %s, %s", getRversion(), packageVersion("cluster"), R.version$platform)
 }
+
+r_dataset <- function(name) {
+  found <- new.env()
+  data(list = name, package = c("cluster", "datasets"), envir = found)
+  found[[name]]
+}

@@ -44,6 +44,8 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
         return Column(kind)
     if (numeric or content == "boolean") and kind in ("symm", "asymm"):
         return Column(kind, (False, True) if content == "boolean" else (0, 1))
+    if kind == "ordratio" and categorical:
+        return Column(kind, tuple(series.cat.remove_unused_categories().cat.categories.tolist()))
     if kind == "ordratio" or (kind == "ordered" and (numeric or content == "boolean")):
         steps = np.unique(_to_15_digits(_floats(series, label, names)))
         return Column(kind, steps=steps[np.isfinite(steps)])

@@ -173,11 +173,12 @@ def _learn_gower(table: Table, weights: Weights | None) -> Encoding:
             shift[k], scale[k] = 0, 1
         if column.kind in ("asymm", "logical"):
             floors[k] = 0
-    parameters = read_only(np.concatenate((_weight_vector(weights, layout), floors)))
+    parameters = read_only(np.concatenate((weight_vector(weights, layout), floors)))
     return Encoding("gower", layout, "daisy", parameters, shift, scale)
 
 
-def _weight_vector(weights: Any, layout: Layout) -> Doubles:
+def weight_vector(weights: Any, layout: Layout) -> Doubles:
+    """Return one checked weight for each column."""
     vector = np.ones(layout.width)
     if hasattr(weights, "items"):  # a mapping or a Series
         for column, weight in weights.items():

@@ -1,0 +1,130 @@
+"""Property tests against live R. Every comparison is exact, except that of correlations."""
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import pydiana
+from parity_tests import strategies
+from parity_tests.test_twin import RULES
+from pydiana._dissimilarity.means import column_means, emulated_mean
+from pydiana._parity.case import Case, judge
+from pydiana._parity.generated import generate
+from pydiana._parity.live import LiveR
+from pydiana._parity.recorded import read_recording
+from tests.tutorials import TUTORIALS
+
+pytestmark = [
+    pytest.mark.live_r,
+    pytest.mark.filterwarnings("ignore:.*(constant|looks like distances)"),
+]
+TREE_FIELDS = {"order", "height", "dc", "merge", "cut_k", "cut_height", "cophenetic"}
+PATCHY = strategies.with_missing(strategies.COMPLETE_TABLES, keep_first=False)
+
+
+@pytest.fixture(scope="module")
+def r():
+    with LiveR() as live:
+        yield live
+
+
+def check(r, case, may_refuse=False):
+    result = judge(case, r.answer(case))
+    if not (may_refuse and result.status == "both refuse"):
+        assert result.status == "agrees", result
+        assert result.fields.keys() >= TREE_FIELDS
+
+
+def varies(table):
+    return (np.fmax.reduce(table) > np.fmin.reduce(table)).any()
+
+
+@settings(max_examples=500)
+@given(strategies.TABLES, strategies.METRICS, st.booleans())
+def test_diana_on_data(r, table, metric, stand):
+    assume(varies(table) or not (stand or np.isnan(table).any()))
+    check(r, Case("", table, "diana", metric, stand), may_refuse=stand and np.isnan(table).any())
+
+
+@settings(max_examples=300)
+@given(strategies.dissimilarities())
+def test_diana_on_dissimilarities(r, condensed):
+    check(r, Case("", pydiana.Dissimilarity(condensed), "precomputed"))
+
+
+@settings(max_examples=200)
+@given(strategies.TABLES | PATCHY, strategies.METRICS, st.booleans())
+def test_daisy_on_numbers(r, table, metric, stand):
+    assume(varies(table) and not np.isnan(table).all(axis=0).any())
+    check(r, Case("", table, "daisy", metric, stand), may_refuse=np.isnan(table[:, 0]).any())
+
+
+@settings(max_examples=200)
+@given(strategies.mixed_tables())
+def test_gower(r, drawn):
+    frame, types, weights = drawn
+    case = Case("", frame, "daisy", "gower", False, types, weights)
+    check(r, case, may_refuse=frame["c0"].isna().any())
+
+
+@pytest.mark.parametrize(
+    "method", ["euclidean", "manhattan", "maximum", "canberra", "binary", "minkowski"]
+)
+@given(table=strategies.TABLES | PATCHY, power=st.sampled_from([0.5, 1, 1.5, 2, 3, 4]))
+def test_dist(r, method, table, power):
+    undefined = method == "canberra" or np.isnan(table[:, 0]).any()
+    check(r, Case("", table, "dist", method, power=power), may_refuse=undefined)
+
+
+@pytest.mark.parametrize("method", ["cosine", "pearson", "spearman", "kendall"])
+@settings(max_examples=40)
+@given(table=strategies.cells(st.tuples(st.integers(2, 12), st.integers(2, 16)), strategies.LIKERT))
+def test_correlations(r, method, table):
+    table[:, 0] = table[:, 1] % 5 + 1  # no row is constant
+    check(r, Case("", table, "cor", method))
+
+
+def test_data_sets_that_come_with_r(r):
+    for case in r.own_cases():
+        check(r, case)
+
+
+def test_worked_examples(r):
+    for condensed, *_ in RULES.values():
+        check(r, Case("", pydiana.Dissimilarity(condensed), "precomputed"))
+    for table in TUTORIALS.values():
+        check(r, Case("", table))
+        check(r, Case("", table, stand=True))
+
+
+@pytest.mark.parametrize("seed", range(400, 400 + 15 * 401, 401))
+def test_large_case_of_each_family(r, seed):
+    """Only large clusters move members in batches and share work between threads."""
+    case = generate(seed)
+    assert len(case.numbers()) > 1024
+    check(r, case, may_refuse=case.via != "diana" or case.name == "missing values")
+
+
+def test_recording_is_what_r_answers_now(r):
+    for case, recorded in read_recording()[1]:
+        if len(recorded["order"]) < 1000:
+            live = r.answer(case)
+            for field in ("order", "height", "dc", "merge"):
+                assert np.array_equal(np.ravel(recorded[field]), live[field]), case.name
+
+
+def test_means_with_and_without_80_bit_hardware():
+    from rpy2 import robjects
+
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(300, 150)) * 10.0 ** rng.integers(-30, 30, 150)
+    table[:, ::2] -= table[:, ::2].mean(axis=0)  # where R's two means part ways
+    table[rng.random(table.shape) < 0.05] = np.nan
+    matrix = robjects.r["matrix"](robjects.FloatVector(table.ravel("F")), 300)
+    plain = list(robjects.r("function(x) colMeans(x, na.rm = TRUE)")(matrix))
+    refined = list(robjects.r("function(x) apply(x, 2, mean, na.rm = TRUE)")(matrix))
+    assert plain != refined
+    for expected, refine in ((plain, False), (refined, True)):
+        assert column_means(table, refine).tolist() == expected
+        assert [emulated_mean(column, refine) for column in table.T] == expected

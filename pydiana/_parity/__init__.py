@@ -1,0 +1,1 @@
+"""Checks against R and scikit-learn. They return plain results, which reports render."""

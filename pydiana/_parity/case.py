@@ -1,0 +1,126 @@
+"""One input with its settings, and how pydiana's answer to it is compared with R's."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from pydiana._analysis.compare import compare_trees, first_difference
+from pydiana._dissimilarity import Dissimilarity, Types, Weights, daisy, dist
+from pydiana._dissimilarity.table import as_table
+from pydiana._divisive import diana
+from pydiana._tree import Tree
+
+Route = Literal["diana", "precomputed", "daisy", "dist", "cor"]
+Status = Literal["agrees", "differs", "both refuse", "R failed"]
+
+CORRELATION_TOLERANCE = 1e-12
+_CALLS = {"precomputed": "diana(d)", "diana": "diana({})", "cor": "1 - cor({})"}
+
+
+@dataclass(frozen=True)
+class Case:
+    """`via` names the R function that sees the data first; r_reference/answer.R has each."""
+
+    name: str
+    data: Any
+    via: Route = "diana"
+    metric: str = "euclidean"
+    stand: bool = False
+    types: Types = field(default_factory=dict)
+    weights: Weights | None = None
+    power: float = 2
+    seed: int | None = None
+
+    @property
+    def settings(self) -> str:
+        options = [self.metric] + ["stand"] * self.stand + list(self.types)
+        options += ["weights"] * (self.weights is not None)
+        options += [f"p = {self.power:g}"] * (self.metric == "minkowski")
+        return _CALLS.get(self.via, self.via + "({})").format(", ".join(options))
+
+    def numbers(self) -> np.ndarray:
+        """Return the input as doubles, with categories as their codes from 0."""
+        return self.data.values if self.via == "precomputed" else as_table(self.data).values
+
+    def dissimilarity(self) -> Dissimilarity | None:
+        """Return pydiana's dissimilarities, on the routes where R computes its own."""
+        if self.via == "daisy":
+            return daisy(
+                self.data, self.metric, stand=self.stand, types=self.types, weights=self.weights
+            )
+        return dist(self.data, self.metric, p=self.power) if self.via in ("dist", "cor") else None
+
+    def tree(self, dissimilarity: Dissimilarity | None) -> Tree:
+        """Fit straight from the data, with no matrix, wherever that means the same in R."""
+        if self.via == "precomputed":
+            return diana(self.data)
+        if self.via == "diana":
+            return diana(self.data, self.metric, stand=self.stand, types=self.types)
+        if self.metric in ("euclidean", "manhattan", "minkowski"):
+            return diana(dissimilarity)
+        return diana(self.data, self.metric, types=self.types, weights=self.weights)
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    settings: str
+    rows: int
+    seed: int | None
+    sha256: str  # of the input as little-endian doubles, row by row
+    status: Status
+    fields: Mapping[str, str | None]  # the first difference, or None where equal
+    seconds: float
+    r_seconds: float | None
+    note: str = ""
+
+
+def judge(case: Case, answer: Mapping[str, Any]) -> CaseResult:
+    """Run pydiana on a case and compare with R's `answer`, or with its "failure" to give one."""
+    started = time.perf_counter()
+    dissimilarity = case.dissimilarity()
+    try:
+        tree, refusal = case.tree(dissimilarity), ""
+    except ValueError as error:
+        tree, refusal = None, str(error)
+    seconds = time.perf_counter() - started
+
+    fields: dict[str, str | None] = {}
+    status: Status
+    if "failure" in answer:
+        status, note = "R failed", answer["failure"]
+    else:
+        status, note = "agrees", ""
+        if dissimilarity is not None:
+            rounded = case.via == "cor"
+            fields["correlation" if rounded else "dissimilarity"] = first_difference(
+                dissimilarity.values, answer["dissimilarity"], rounded * CORRELATION_TOLERANCE
+            )
+        if tree is not None and "refusal" not in answer:
+            fields |= compare_trees(tree, answer)
+        else:
+            status = "both refuse" if tree is None and "refusal" in answer else "differs"
+            note = (
+                f"pydiana: {refusal or 'gave a tree.'} R: {answer.get('refusal', 'gave a tree.')}"
+            )
+        if any(fields.values()):
+            status = "differs"
+
+    numbers = case.numbers()
+    canonical = np.where(np.isnan(numbers), np.nan, numbers).astype("<f8")  # NaNs differ in bits
+    return CaseResult(
+        case.name,
+        case.settings,
+        case.data.n if case.via == "precomputed" else len(numbers),
+        case.seed,
+        hashlib.sha256(canonical.tobytes()).hexdigest(),
+        status,
+        fields,
+        round(seconds, 6),
+        round(answer["seconds"], 6) if "seconds" in answer else None,
+        note,
+    )

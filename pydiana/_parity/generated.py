@@ -1,0 +1,110 @@
+"""Seeded inputs that aim at ties. A seed alone gives its case back."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from pydiana._dissimilarity import Dissimilarity
+from pydiana._parity.case import Case
+
+_LARGE_EVERY = 401  # a prime, so that large cases fall on every family in turn
+
+
+def _grid(rng: Generator, n: int, p: int) -> np.ndarray:
+    across = int(rng.integers(1, 2 + n**0.5))
+    points = np.column_stack(divmod(np.arange(n), across)) * rng.choice([1, 0.1, 0.7])
+    return rng.permutation(points) if rng.random() < 0.5 else points
+
+
+def _far_outliers(rng: Generator, n: int, p: int) -> np.ndarray:
+    values = rng.integers(0, 30, (n, p)) / 10
+    values[rng.integers(n, size=2)] = 10.0 ** rng.integers(3, 18, (2, 1))
+    return values
+
+
+def _chain(rng: Generator, n: int, p: int) -> np.ndarray:
+    ratio = 1 + rng.choice([0.1, 0.5, 1, 2]) * min(1, 60 / n)
+    return rng.permutation(np.outer(ratio ** np.arange(n), rng.integers(1, 4, p)))
+
+
+def _with_gaps(rng: Generator, n: int, p: int) -> np.ndarray:
+    """Now and then the first column has gaps too, so a pair may have nothing in common."""
+    values = rng.integers(0, 5, (n, p + 1)) / rng.choice([1, 10])
+    gaps = rng.random(values.shape) < 0.15
+    gaps[: n if rng.random() < 0.9 else 2, 0] = False
+    values[:2, 0] = 1, 2  # R confuses NA with 0 in a table of nothing else
+    return np.where(gaps, np.nan, values)
+
+
+_TABLES: dict[str, Callable[[Generator, int, int], np.ndarray]] = {
+    "Gaussian": lambda rng, n, p: rng.normal(size=(n, p)),
+    "Likert": lambda rng, n, p: rng.integers(1, 6, (n, p)),
+    "binary": lambda rng, n, p: rng.integers(0, 2, (n, p + 2)),
+    "one decimal": lambda rng, n, p: rng.normal(size=(n, p)).round(1),
+    "grid": _grid,
+    "duplicate rows": lambda rng, n, p: rng.random((9, p)).round(2)[rng.integers(9, size=n)],
+    "one-hot": lambda rng, n, p: np.eye(min(n, 50))[rng.permutation(n) % rng.integers(2, 51)],
+    "far outliers": _far_outliers,
+    "chain": _chain,
+    "missing values": _with_gaps,
+}
+_FAMILIES = (*_TABLES, "non-metric", "daisy, numeric", "daisy, mixed", "dist", "correlation")
+
+
+def _mixed(rng: Generator, n: int, p: int) -> dict[str, Any]:
+    """A mixed table that keeps clear of the documented departures from R."""
+    kinds = ["numeric", "factor", "ordered", "logical", "symm", "asymm", "logratio"]
+    chosen = ["numeric", *rng.choice(kinds, p).tolist()] + ["ordratio"] * (rng.random() < 0.4)
+    columns: dict[str, Any] = {}
+    types: dict[str, list[str]] = {}
+    for k, kind in enumerate(chosen):
+        name, binary = f"{kind}{k}", kind in ("logical", "symm", "asymm")
+        codes = rng.integers(0, 2 if binary else rng.integers(2, 12), n)
+        codes[rng.random(n) < (0.1 if k else 0)] = -1
+        codes[:2] = 0, 1
+        values = np.where(codes < 0, np.nan, codes)
+        if kind in ("factor", "ordered"):
+            columns[name] = pd.Categorical.from_codes(codes, range(12), ordered=kind == "ordered")
+        elif kind == "logical":
+            columns[name] = pd.array(values, dtype="boolean")
+        else:
+            columns[name] = values if binary else values**2 * rng.random() + 0.1
+            if kind != "numeric":
+                types.setdefault(kind, []).append(name)
+    weights = rng.integers(6, 30, len(chosen)) / 10 if rng.random() < 0.5 else None
+    return {"data": pd.DataFrame(columns), "types": types, "weights": weights}
+
+
+def generate(seed: int) -> Case:
+    """Return the case of this seed. Most have under 80 rows; one in 401 has over 1,000."""
+    rng = np.random.default_rng(seed)
+    name = _FAMILIES[seed % len(_FAMILIES)]
+    low, high = [(2, 8), (8, 80), (80, 250)][rng.choice(3, p=[0.15, 0.8, 0.05])]
+    if seed % _LARGE_EVERY == _LARGE_EVERY - 1:
+        low, high = 1100, 1400
+    n, p = int(rng.integers(low, high)), int(rng.integers(1, 7))
+    metric = str(rng.choice(["euclidean", "manhattan"]))
+
+    if name == "non-metric":
+        values = rng.integers(rng.integers(2), rng.choice([2, 4, 10]), n * (n - 1) // 2)
+        return Case(name, Dissimilarity(values / rng.choice([1, 3, 10])), "precomputed", seed=seed)
+    if name == "daisy, mixed":
+        return Case(name, via="daisy", metric="gower", seed=seed, **_mixed(rng, n, p))
+    if name == "correlation":
+        table = rng.normal(size=(n, p + 3)).round(1)
+        table[:, 0] = table[:, 1] + 1  # no constant row
+        metric = str(rng.choice(["cosine", "pearson", "spearman", "kendall"]))
+        return Case(name, table, "cor", metric, seed=seed)
+
+    source = name if name in _TABLES else rng.choice(["Gaussian", "Likert", "missing values"])
+    table = np.array(_TABLES[source](rng, n, p), np.float64)
+    if name == "dist":
+        methods = ["euclidean", "manhattan", "maximum", "canberra", "binary", "minkowski"]
+        power = float(rng.choice([0.5, 1, 1.5, 2, 3]))
+        return Case(name, table, "dist", str(rng.choice(methods)), power=power, seed=seed)
+    varies = bool((np.fmax.reduce(table) > np.fmin.reduce(table)).all())
+    stand = varies and rng.random() < 0.3
+    return Case(name, table, "diana" if name in _TABLES else "daisy", metric, stand, seed=seed)

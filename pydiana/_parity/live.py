@@ -1,0 +1,70 @@
+"""Ask live R for its answers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydiana._dissimilarity.encoding import weight_vector
+from pydiana._dissimilarity.table import as_table
+from pydiana._parity.case import Case
+from pydiana._parity.recorded import REFERENCE
+from pydiana._parity.worker import RFailure, RWorker
+from pydiana.r._objects import decode, encode
+from pydiana.r._values import NULL, doubles, logicals, named_list, strings
+
+
+class LiveR(RWorker):
+    """A worker that has read r_reference/answer.R."""
+
+    def __init__(self, timeout: float = 600) -> None:
+        super().__init__(REFERENCE / "answer.R", timeout)
+
+    def version(self) -> str:
+        return str(self.call("r_version", named_list({})).text)
+
+    def dataset(self, name: str) -> Any:
+        """Return one of R's own data sets as a DataFrame."""
+        return decode(self.call("r_dataset", named_list({"name": strings([name])})))
+
+    def answer(self, case: Case) -> dict[str, Any]:
+        """Return R's fields for a case, or its "refusal", or the "failure" that stopped it."""
+        arguments = {
+            "x": encode(case.data, text_as_factors=True),
+            "via": strings([case.via]),
+            "metric": strings([case.metric]),
+            "stand": logicals(case.stand),
+            "power": doubles(case.power),
+            "given": encode(case.dissimilarity()) if case.via == "cor" else NULL,
+        }
+        if case.types or case.weights is not None:
+            layout = as_table(case.data, case.types).layout
+            numbers = {
+                kind: [k + 1 for k, column in layout.special.items() if column.kind == kind]
+                for kind in case.types
+            }
+            arguments["types"] = named_list({kind: doubles(k) for kind, k in numbers.items() if k})
+            arguments["weights"] = doubles(weight_vector(case.weights, layout))
+        try:
+            reply = self.call("r_answer", named_list(arguments))
+        except RFailure as failure:
+            return {"failure": str(failure)}
+        answer: dict[str, Any] = {
+            name: value.text if value.kind == "character" else value.floats()
+            for name, value in zip(reply.attribute("names").data, reply.data, strict=True)
+        }
+        return answer | {"seconds": float(answer["seconds"][0])}
+
+    def own_cases(self) -> Iterator[Case]:
+        """Yield cases on the data sets that come with R, which cannot be shipped here."""
+        for name in ("agriculture", "ruspini", "votes.repub", "USArrests", "swiss", "iris"):
+            numbers = self.dataset(name).select_dtypes("number")
+            yield Case(f"R's {name}", numbers)
+            yield Case(f"R's {name}", numbers, metric="manhattan", stand=True)
+        for name in ("iris", "flower", "plantTraits", "animals"):
+            yield Case(f"R's {name}", self.dataset(name), "daisy", "gower")
+        types = {"asymm": [0, 2], "symm": [1], "ordratio": [6], "logratio": [7]}
+        weights = [1, 2, 1, 0.5, 3, 1, 1.5, 1]
+        yield Case("R's flower", self.dataset("flower"), "daisy", "gower", False, types, weights)
+        traits = {"ordratio": range(3, 11), "symm": range(11, 13), "asymm": range(13, 31)}
+        yield Case("R's plantTraits", self.dataset("plantTraits"), "daisy", "gower", types=traits)
+        binary = {"asymm": range(6)}
+        yield Case("R's animals", self.dataset("animals") - 1, "daisy", "gower", types=binary)

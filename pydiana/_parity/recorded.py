@@ -1,0 +1,64 @@
+"""The built-in cases, with the answers that R gave when they were recorded."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pydiana._analysis.compare import Digest
+from pydiana._dissimilarity import Dissimilarity
+from pydiana._parity.case import Case
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folder inside the package. A checkout has it alongside.
+REFERENCE = (_PACKAGE if (_PACKAGE / "r_reference").is_dir() else _PACKAGE.parent) / "r_reference"
+
+
+def read_recording() -> tuple[str, list[tuple[Case, dict[str, Any]]]]:
+    """Return the version of R that answered, and each case with its answer."""
+    recording = json.loads((REFERENCE / "answers.json").read_text(encoding="utf-8"))
+    return recording["r"], list(_cases(recording))
+
+
+def _cases(recording: dict[str, Any]) -> Iterator[tuple[Case, dict[str, Any]]]:
+    for entry in recording["cases"]:
+        settings, stored = entry["settings"], entry["input"]
+        settings["types"] = {kind: [k - 1] for kind, k in settings.get("types", {}).items()}
+        if "bundled" in stored:
+            data, seed = _bundled(stored["bundled"], Digest(stored["md5"])), None
+        else:
+            data, seed = (
+                pd.DataFrame(dict(enumerate(map(_column, stored["columns"])))),
+                recording["seed"],
+            )
+        if settings["via"] == "precomputed":
+            data = Dissimilarity(data[0])
+        answer = {
+            name: Digest(**value) if isinstance(value, dict) else np.array(value, np.float64)[()]
+            for name, value in entry["answer"].items()
+        }
+        for name in ("ks", "cut_heights"):
+            answer[name] = np.atleast_1d(answer[name])
+        yield Case(entry["name"], data, seed=seed, **settings), answer
+
+
+def _column(stored: dict[str, Any]) -> Any:
+    values = np.array(stored["values"], np.float64)
+    if stored["type"] == "numeric":
+        return values
+    return pd.Categorical(values, ordered=stored["type"] == "ordered")
+
+
+def _bundled(name: str, expected: Digest) -> np.ndarray:
+    from sklearn import datasets
+
+    data = getattr(datasets, f"load_{name}")().data
+    if Digest.of(data) != expected:
+        raise ValueError(
+            f"scikit-learn's {name} data is not the data that R's answer was recorded for. "
+            "Record again with r_reference/record.R, or install another scikit-learn."
+        )
+    return data
