@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity.condensed import Dissimilarity
+from pydiana._dissimilarity.correlation import kendall_by_sorting
 from pydiana._dissimilarity.distances import (
     NOTHING,
     Distances,
@@ -214,6 +215,7 @@ def _by_scipy(table: Table, encoding: Encoding, options: dict[str, Any]) -> Diss
     from scipy.spatial.distance import pdist
 
     label = str(getattr(encoding.metric, "__name__", encoding.metric))
+    label = "kendall" if encoding.metric is kendall_by_sorting else label
     out = allocate_condensed(len(table.values), label)
     # A copy, so that a user's function cannot change the input.
     pdist(encoding.points(table).copy(), encoding.metric, out=out, **options)

@@ -46,7 +46,7 @@ _TABLES: dict[str, Callable[[Generator, int, int], np.ndarray]] = {
     "one decimal": lambda rng, n, p: rng.normal(size=(n, p)).round(1),
     "grid": _grid,
     "duplicate rows": lambda rng, n, p: rng.random((9, p)).round(2)[rng.integers(9, size=n)],
-    "one-hot": lambda rng, n, p: np.eye(min(n, 50))[rng.permutation(n) % rng.integers(2, 51)],
+    "one-hot": lambda rng, n, p: np.eye(50)[rng.permutation(n) % rng.integers(2, 51)],
     "far outliers": _far_outliers,
     "chain": _chain,
     "missing values": _with_gaps,
@@ -99,7 +99,7 @@ def generate(seed: int) -> Case:
         metric = str(rng.choice(["cosine", "pearson", "spearman", "kendall"]))
         return Case(name, table, "cor", metric, seed=seed)
 
-    source = name if name in _TABLES else rng.choice(["Gaussian", "Likert", "missing values"])
+    source = name if name in _TABLES else str(rng.choice(["Gaussian", "Likert", "missing values"]))
     table = np.array(_TABLES[source](rng, n, p), np.float64)
     if name == "dist":
         methods = ["euclidean", "manhattan", "maximum", "canberra", "binary", "minkowski"]

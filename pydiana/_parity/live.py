@@ -66,5 +66,5 @@ class LiveR(RWorker):
         yield Case("R's flower", self.dataset("flower"), "daisy", "gower", False, types, weights)
         traits = {"ordratio": range(3, 11), "symm": range(11, 13), "asymm": range(13, 31)}
         yield Case("R's plantTraits", self.dataset("plantTraits"), "daisy", "gower", types=traits)
-        binary = {"asymm": range(6)}
+        binary = {"symm": range(3), "asymm": range(3, 6)}
         yield Case("R's animals", self.dataset("animals") - 1, "daisy", "gower", types=binary)

@@ -27,6 +27,7 @@ def _cases(recording: dict[str, Any]) -> Iterator[tuple[Case, dict[str, Any]]]:
     for entry in recording["cases"]:
         settings, stored = entry["settings"], entry["input"]
         settings["types"] = {kind: [k - 1] for kind, k in settings.get("types", {}).items()}
+        data: Any
         if "bundled" in stored:
             data, seed = _bundled(stored["bundled"], Digest(stored["md5"])), None
         else:
@@ -36,7 +37,7 @@ def _cases(recording: dict[str, Any]) -> Iterator[tuple[Case, dict[str, Any]]]:
             )
         if settings["via"] == "precomputed":
             data = Dissimilarity(data[0])
-        answer = {
+        answer: dict[str, Any] = {
             name: Digest(**value) if isinstance(value, dict) else np.array(value, np.float64)[()]
             for name, value in entry["answer"].items()
         }
