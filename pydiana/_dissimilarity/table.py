@@ -56,6 +56,8 @@ def index_names(index: Any) -> tuple[str, ...] | None:
 
 def as_table(data: Any, types: Types | None = None) -> Table:
     """Read a table of at least two rows, and learn its layout."""
+    if isinstance(data, Table):
+        return data
     data = _two_dimensional(data)
     n, p = data.shape
     if n < 2:
