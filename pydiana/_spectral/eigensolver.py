@@ -1,68 +1,75 @@
 """The smallest eigenpairs of a large Laplacian, by preconditioned block iteration (LOBPCG).
 
 scipy's `lobpcg` stops on the plain residual, which says little when the eigenvalues themselves
-are near 1e-7, as they are for large neighbour graphs. This stops on the error relative to them.
+are near 1e-7, as they are for large neighbour graphs. This stops on the vectors' own error.
 """
 
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.sparse import csr_array
 
+from pydiana._runtime.memory import allocate
 from pydiana._spectral.features import Floats
 from pydiana._spectral.multigrid import PANEL, Laplacian
 
 TOLERANCE = 1e-6
+_COLUMNS = 4096  # rotated at a time, which spares a second copy of the basis
 
 
 def smallest_eigenpairs(
     W: csr_array, mass: Floats, null: Floats, count: int, max_iter: int
 ) -> tuple[Floats, Floats, int]:
     """Return eigenvalues and vectors (rows) of M^-½ L M^-½ outside `null`, and the iterations."""
-    n, laplacian, root = len(mass), Laplacian(W), np.sqrt(mass)
-    rounding = 1e-14 * (laplacian.diagonal / mass).max()
+    n, root, degrees = len(mass), np.sqrt(mass), W @ np.ones(len(mass))
+    rounding = 1e-14 * (degrees / mass).max()
+    shift = 10 * rounding
+    laplacian = Laplacian(W, shift * mass + (degrees == 0))
     # Spare vectors keep a near tie after the last wanted one from stalling it.
     block = count + 2 + count // 8
     # The basis holds the estimates, then their last steps, then the new directions.
-    basis, images = np.empty((3 * block, n)), np.empty((3 * block, n))
+    space = allocate(
+        6 * block * n, f"Solving for {count:,} eigenvectors", "Ask for fewer clusters."
+    )
+    basis, images = space.reshape(2, 3 * block, n)
     projected = np.zeros((3 * block, 3 * block))
-    noise = np.random.default_rng(0).random((block, n)) - 0.5
-    noise -= (noise @ null.T) @ null
-    directions = _by_panels(laplacian.solve, noise, root)
-    size, active, error = 0, np.arange(0), np.inf
+    directions = _without(np.random.default_rng(0).random((block, n)) - 0.5, null)
+    directions = _without(_by_panels(laplacian.solve, directions, root), null)
+    directions = qr(directions.T, mode="economic", overwrite_a=True)[0].T
+    size, active, errors = 0, np.arange(block), np.full(block, np.inf)
     for iteration in range(1, max_iter + 1):
-        directions = _orthonormal(directions, null, basis[:size])
+        # The second pass removes what rounding left of the first.
+        directions = _orthonormal(_without(_orthonormal(directions), null, basis[:size]))
         end = size + len(directions)
         basis[size:end] = directions
         images[size:end] = _by_panels(laplacian.multiply, directions, 1 / root)
         projected[size:end, :end] = images[size:end] @ basis[:end].T
         values, rotation = np.linalg.eigh(projected[:end, :end])
-        steps = np.linalg.qr(rotation[:block, block:][active].T)[0]
+        steps = np.linalg.qr(rotation[active, block:].T)[0]
         kept = np.hstack([rotation[:, :block], rotation[:, block:] @ steps])
         size = kept.shape[1]
-        basis[:size], images[:size] = kept.T @ basis[:end], kept.T @ images[:end]
+        for start in range(0, n, _COLUMNS):
+            for rows in basis[:, start : start + _COLUMNS], images[:, start : start + _COLUMNS]:
+                rows[:size] = kept.T @ rows[:end]
         overlap = kept.T @ rotation
         projected[:size, :size] = (overlap * values) @ overlap.T
 
-        # A spare vector is worth improving only while it is near the wanted ones.
-        near = max(count, np.searchsorted(values[:block], 2 * values[count - 1]))
-        if not len(active):
-            active, errors = np.arange(block), np.full(block, np.inf)
-        else:
+        if iteration > 1:
+            # A spare vector is worth improving only while it is near the wanted ones.
+            near = max(count, int(np.searchsorted(values[:block], 2 * values[count - 1])))
             active = np.flatnonzero(errors[:near] > TOLERANCE)
         residuals = images[active] - values[active, None] * basis[active]
-        directions = _by_panels(laplacian.solve, residuals, root)
-        # r·L⁻¹r is about the error of an eigenvalue, and its root that of the vector.
-        energy = np.einsum("ij,ij->i", residuals, directions)
-        settled = np.einsum("ij,ij->i", residuals, residuals) < rounding**2
-        errors[active] = np.where(settled, 0, np.sqrt(np.abs(energy / values[count])))
-        if (error := errors[:count].max()) <= TOLERANCE:
-            return values[:count], basis[:count].copy(), iteration
+        # L⁻¹ times its residual is about the error of a vector.
+        directions = _without(_by_panels(laplacian.solve, residuals, root), null, basis[:size])
+        errors[active] = np.where(_norms(residuals) > rounding, _norms(directions), 0)
+        if errors[:count].max() <= TOLERANCE:
+            return values[:count] - shift, basis[:count].copy(), iteration
     raise ValueError(
         f"The eigensolver did not converge in max_iter={max_iter} iterations: its error is "
-        f"{error:.1g}, and {TOLERANCE:g} is needed. This happens when many eigenvalues nearly "
-        "tie, as when the graph has fewer clusters than were asked for. Raise max_iter, or "
-        "change the number of clusters or neighbours."
+        f"{errors[:count].max():.1g}, and {TOLERANCE:g} is needed. This happens when many eigenvalues nearly "
+        "tie: the graph has fewer clusters than were asked for, or its kernel is so narrow that "
+        "it all but falls apart. Raise max_iter, change n_clusters or widen the kernel."
     )
 
 
@@ -79,14 +86,21 @@ def _by_panels(operator: Callable[[Floats], Floats], rows: Floats, scale: Floats
     return result
 
 
-def _orthonormal(rows: Floats, *others: Floats) -> Floats:
-    """Return an orthonormal basis of what `rows` add to the orthonormal `others`."""
-    for _ in range(2):  # the second pass removes what rounding left of the first
-        for other in others:
-            rows -= (rows @ other.T) @ other
-        gram = rows @ rows.T
-        scale = np.maximum(gram.diagonal(), np.finfo(float).tiny) ** -0.5
-        values, vectors = np.linalg.eigh(scale[:, None] * gram * scale)
-        independent = values > 1e-14
-        rows = (vectors[:, independent].T * scale / np.sqrt(values[independent, None])) @ rows
+def _norms(rows: Floats) -> Floats:
+    return np.sqrt(np.vecdot(rows, rows))
+
+
+def _without(rows: Floats, *others: Floats) -> Floats:
+    """Remove from `rows`, in place, what lies along the orthonormal `others`."""
+    for other in others:
+        rows -= np.dot(rows @ other.T, other)
     return rows
+
+
+def _orthonormal(rows: Floats) -> Floats:
+    """Return an orthonormal basis of `rows`, less any that depend on the others."""
+    gram = rows @ rows.T
+    scale = np.maximum(gram.diagonal(), np.finfo(float).tiny) ** -0.5
+    values, vectors = np.linalg.eigh(scale[:, None] * gram * scale)
+    independent = values > 1e-14
+    return np.dot(vectors[:, independent].T * scale / np.sqrt(values[independent, None]), rows)

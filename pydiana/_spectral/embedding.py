@@ -9,7 +9,6 @@ from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from pydiana._spectral.eigensolver import smallest_eigenpairs
 from pydiana._spectral.features import Floats
-from pydiana._spectral.multigrid import diagonal
 
 _DENSE = 256  # nodes up to which a dense solver is the quicker one
 _CACHED = 50_000  # nodes up to which their order does not matter to the memory
@@ -23,10 +22,14 @@ class Embedding(NamedTuple):
 
 
 def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
-    """Find the `count` smallest eigenpairs. W is symmetric, with no diagonal or stored zeros."""
-    n = W.shape[0]
+    """Find the `count` smallest eigenpairs of W's Laplacian.
+
+    W is symmetric and sorted, with no diagonal and no stored zeros.
+    """
+    n, unit = W.shape[0], W.data.max()
+    W = csr_array((W.data / unit, W.indices, W.indptr), shape=W.shape)  # far from overflow
     normalised = laplacian != "unnormalized"
-    mass = diagonal(W) if normalised else np.ones(n)
+    mass = _diagonal(W) if normalised else np.ones(n)
     null, parts = _null_space(W, mass, count, normalised)
     values, vectors, iterations = np.zeros(len(null)), null, 1
     if wanted := count - len(null):
@@ -37,9 +40,15 @@ def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
             rest, vectors, iterations = solve(W, mass, null, wanted, max_iter)
         values, vectors = np.append(values, np.maximum(rest, 0)), np.vstack([null, vectors])
     if laplacian == "random_walk":
-        vectors /= np.sqrt(mass)
+        vectors /= np.sqrt(mass) * np.sqrt(unit)
     vectors *= np.sign(vectors[np.arange(count), np.abs(vectors).argmax(axis=1)])[:, None]
-    return Embedding(values, vectors.T, parts, iterations)
+    return Embedding(values if normalised else values * unit, vectors.T, parts, iterations)
+
+
+def _diagonal(W: csr_array) -> Floats:
+    """Return the degrees, with 1 for a node that has no edges, as scikit-learn does."""
+    degrees = W @ np.ones(W.shape[0])
+    return np.where(degrees > 0, degrees, 1.0)
 
 
 def _null_space(W: csr_array, mass: Floats, count: int, normalised: bool) -> tuple[Floats, int]:
@@ -60,7 +69,7 @@ def _null_space(W: csr_array, mass: Floats, count: int, normalised: bool) -> tup
 
 def _dense(W: csr_array, mass: Floats, null: Floats, count: int) -> tuple[Floats, Floats]:
     scale = mass**-0.5
-    matrix = scale[:, None] * (np.diag(diagonal(W)) - W.toarray()) * scale
+    matrix = scale[:, None] * (np.diag(_diagonal(W)) - W.toarray()) * scale
     matrix += 3 * matrix.diagonal().max() * null.T @ null  # lifts the zeros above all the rest
     values, vectors = eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
     return values, vectors.T
@@ -71,7 +80,8 @@ def _reordered(
 ) -> tuple[Floats, Floats, int]:
     """Solve with the nodes renumbered so that neighbours lie near each other in memory."""
     order = reverse_cuthill_mckee(W, symmetric_mode=True)
+    W = W[order][:, order].tocsc().T  # the conversion sorts, and W is its own transpose
     values, vectors, iterations = smallest_eigenpairs(
-        W[order][:, order], mass[order], null[:, order], count, max_iter
+        W, mass[order], null[:, order], count, max_iter
     )
     return values, vectors[:, np.argsort(order)], iterations

@@ -15,7 +15,7 @@ def eigengap(values: Floats) -> int:
         return len(values)
     if values[-1] == 0:
         return len(values) - 1
-    lifted = values + 0.01 * values[-1]
+    lifted = values + 0.002 * values[-1]
     return 2 + int(np.argmax(lifted[2:] / lifted[1:-1]))
 
 

@@ -5,49 +5,42 @@ Vectors travel in panels of shape (n, 4): one pass over the edges serves four of
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from pydiana._runtime.jit import inlined, kernel
 from pydiana._spectral.features import Floats, Indices
 
 PANEL = 4
 _COARSEST = 80  # nodes that are solved directly
-_STRONG = 0.25  # of the heaviest edge at either end
-_STRETCH = 1.5  # a correction that is flat on each group falls short; below 2 is safe
+_STRONG = 0.5  # of the heaviest edge at either end
+_STRETCH = 1.6  # a correction that is flat on each group falls short; below 2 is safe
 
 # Row starts, columns and weights. Unsigned numbers spare numba a check on every index.
 Edges = tuple[NDArray[np.uint32], NDArray[np.uint32], Floats]
 
 
-def diagonal(W: csr_array) -> Floats:
-    """Return the degrees, with 1 for a node that has no edges, as scikit-learn does."""
-    degrees = W @ np.ones(W.shape[0])
-    return np.where(degrees > 0, degrees, 1.0)
-
-
 class Laplacian:
-    """The Laplacian of a graph, above those of ever coarser copies of it."""
+    """D - W + diag(shift), above the same for ever coarser copies of the graph.
 
-    def __init__(self, W: csr_array) -> None:
+    The rows of W are sorted, and the shift is positive, so that every level can be inverted.
+    """
+
+    def __init__(self, W: csr_array, shift: Floats) -> None:
         n = W.shape[0]
         self.edges = (W.indptr.astype(np.uint32), W.indices.astype(np.uint32), W.data)
-        self.diagonal = diagonal(W)
+        self.diagonal = W @ np.ones(n) + shift
         self.coarse = None
         if n <= _COARSEST:
             scale = self.diagonal[:, None] ** -0.5
-            values, vectors = eigh(np.eye(n) - scale * W.toarray() * scale.T, driver="evd")
-            self.root_of_inverse = scale * vectors / np.sqrt(np.abs(values) + 1e-12)
+            values, vectors = np.linalg.eigh(np.eye(n) - scale * W.toarray() * scale.T)
+            self.root_of_inverse = scale * vectors / np.sqrt(np.maximum(values, 1e-14))
             return
         self.groups = np.full(n, -1)
         count = _group(self.edges, np.zeros(n), self.groups)
-        members = np.flatnonzero(self.groups >= 0)
-        ends = self.groups[members].astype(np.int32), members.astype(np.int32)
-        gather = csr_array((np.ones(len(members)), ends), shape=(max(count, 1), n))
-        merged = gather @ W @ gather.T.tocsr()
-        merged.data[merged.indices == np.repeat(np.arange(count), np.diff(merged.indptr))] = 0
-        merged.eliminate_zeros()
-        self.coarse = Laplacian(merged)
+        members = np.argsort(self.groups)[np.count_nonzero(self.groups < 0) :]
+        # Transposing the symmetric result is the quick way to sort its rows.
+        merged = csc_array(_merge(self.edges, self.groups, members, count), (count, count)).tocsr()
+        self.coarse = Laplacian(merged, np.bincount(self.groups[members], shift[members]))
         # A second visit keeps the error from growing with the depth, if the level is cheap.
         self.twice = self.coarse.coarse is not None and 3 * merged.nnz < W.nnz
 
@@ -61,15 +54,12 @@ class Laplacian:
         """Return an x with L x near b. The map is symmetric and positive."""
         if self.coarse is None:
             return self.root_of_inverse @ (self.root_of_inverse.T @ b)
-        x = np.zeros_like(b)
-        _relax(self.edges, self.diagonal, b, x, 0, len(b), 1)
-        left = np.zeros((len(self.coarse.diagonal), PANEL))
-        _restrict(self.groups, b, self.multiply(x), left)
+        x, left = np.empty_like(b), np.zeros((len(self.coarse.diagonal), PANEL))
+        _sweep_down(self.edges, self.diagonal, self.groups, b, x, left)
         correction = self.coarse.solve(left)
         if self.twice:
             correction += self.coarse.solve(left - self.coarse.multiply(correction))
-        _extend(self.groups, correction, x)
-        _relax(self.edges, self.diagonal, b, x, len(b) - 1, -1, -1)
+        _sweep_up(self.edges, self.diagonal, self.groups, b, x, correction)
         return x
 
 
@@ -108,6 +98,29 @@ def _group(edges: Edges, heaviest: Floats, groups: Indices) -> int:
     return count
 
 
+@kernel
+def _merge(
+    edges: Edges, groups: Indices, members: Indices, count: int
+) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    """Add up the edges between groups. `members` lists the nodes, group by group."""
+    starts, columns, weights = edges
+    sums, others = np.empty(len(weights)), np.empty(len(weights), np.int32)
+    ends, slots = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
+    size = 0
+    for i in members:
+        group = groups[i]
+        for at in range(starts[i], starts[i + 1]):
+            other = groups[columns[at]]
+            if other != group:
+                if slots[other] <= ends[group]:  # not yet met in this row
+                    sums[size], others[size] = 0, other
+                    size += 1
+                    slots[other] = size
+                sums[slots[other] - 1] += weights[at]
+        ends[group + 1] = size
+    return sums[:size], others[:size], ends
+
+
 @inlined
 def _pull(edges: Edges, x: Floats, i: int) -> tuple[float, float, float, float]:
     """Return row i of W x."""
@@ -131,27 +144,45 @@ def _multiply(edges: Edges, diagonal: Floats, x: Floats, product: Floats) -> Non
 
 
 @kernel
-def _relax(
-    edges: Edges, diagonal: Floats, b: Floats, x: Floats, start: int, stop: int, step: int
+def _sweep_down(
+    edges: Edges, diagonal: Floats, groups: Indices, b: Floats, x: Floats, left: Floats
 ) -> None:
-    """Make one Gauss-Seidel sweep."""
-    for i in range(start, stop, step):
-        pulled, inverse = _pull(edges, x, i), 1 / diagonal[i]
-        for lane in range(PANEL):
-            x[i, lane] = (b[i, lane] + pulled[lane]) * inverse
+    """Make a Gauss-Seidel sweep from x = 0, and add up by groups what is left of b.
+
+    Only earlier nodes are non-zero, and a node leaves a residual only on them: half the edges.
+    """
+    starts, columns, weights = edges
+    for i in range(len(x)):
+        p, q, r, s = b[i, 0], b[i, 1], b[i, 2], b[i, 3]
+        stop = np.int64(starts[i])
+        while stop < starts[i + 1] and columns[stop] < i:
+            j, weight = columns[stop], weights[stop]
+            p += weight * x[j, 0]
+            q += weight * x[j, 1]
+            r += weight * x[j, 2]
+            s += weight * x[j, 3]
+            stop += 1
+        inverse = 1 / diagonal[i]
+        p, q, r, s = p * inverse, q * inverse, r * inverse, s * inverse
+        x[i, 0], x[i, 1], x[i, 2], x[i, 3] = p, q, r, s
+        for at in range(starts[i], np.uint32(stop)):
+            group, weight = np.uintp(groups[columns[at]]), weights[at]
+            left[group, 0] += weight * p
+            left[group, 1] += weight * q
+            left[group, 2] += weight * r
+            left[group, 3] += weight * s
 
 
 @kernel
-def _restrict(groups: Indices, b: Floats, reached: Floats, left: Floats) -> None:
-    for i in range(len(groups)):
-        if groups[i] >= 0:
-            for lane in range(PANEL):
-                left[groups[i], lane] += b[i, lane] - reached[i, lane]
-
-
-@kernel
-def _extend(groups: Indices, correction: Floats, x: Floats) -> None:
-    for i in range(len(groups)):
+def _sweep_up(
+    edges: Edges, diagonal: Floats, groups: Indices, b: Floats, x: Floats, correction: Floats
+) -> None:
+    """Add each group's correction to its nodes, and make the sweep in reverse."""
+    for i in range(len(x)):
         if groups[i] >= 0:
             for lane in range(PANEL):
                 x[i, lane] += _STRETCH * correction[groups[i], lane]
+    for i in range(len(x) - 1, -1, -1):
+        pulled, inverse = _pull(edges, x, i), 1 / diagonal[i]
+        for lane in range(PANEL):
+            x[i, lane] = (b[i, lane] + pulled[lane]) * inverse

@@ -33,6 +33,7 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
     looped = W.diagonal().any()
     if looped:
         W.data[W.indices == np.repeat(np.arange(W.shape[0]), np.diff(W.indptr))] = 0
+    W.data[W.data < 1e-250 * W.max()] = 0  # the solver would overflow on their inverses
     W.eliminate_zeros()
     if not W.nnz:
         raise ValueError("The affinity has no edges: all is zero off the diagonal.")
