@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from pydiana._dissimilarity import dist as dist
     from pydiana._divisive import diana as diana
     from pydiana._estimators.spectral import ApolloniusSpectral as ApolloniusSpectral
+    from pydiana._files import read_rds as read_rds
+    from pydiana._files import read_table as read_table
+    from pydiana._files import write_rds as write_rds
     from pydiana._tree import Tree as Tree
 
 __version__ = "0.1.0"
@@ -29,6 +32,9 @@ _HOMES = {
     "explain": "_analysis",
     "silhouette": "_analysis",
     "stability": "_analysis",
+    "read_rds": "_files",
+    "read_table": "_files",
+    "write_rds": "_files",
 }
 _SUBMODULES = ("plot", "r")
 

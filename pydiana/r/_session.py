@@ -35,7 +35,7 @@ def start() -> Any:
             else f"This needs R and rpy2, and found neither. Install both with: {_INSTALL_ALL}"
         )
     try:
-        from rpy2 import robjects
+        import rpy2.robjects as robjects
     except Exception as error:  # rpy2 raises anything from ValueError to cffi's own errors
         if not has_r:
             raise ImportError(no_r) from error

@@ -1,0 +1,76 @@
+"""R's .rds files, with no R installed."""
+
+import gzip
+from pathlib import Path
+from typing import Any
+
+from pydiana._files import source as sources
+from pydiana._files.source import Source, format_of, naming, parsing, read_bytes, unpack
+from pydiana._runtime.output import StrPath, write_files
+from pydiana.r._objects import Convertible, decode, encode
+
+
+def read_rds(path: Source) -> Convertible:
+    """Read what R's ``saveRDS`` or `write_rds` saved. R is not needed, and no code is run.
+
+    Parameters
+    ----------
+    path : path-like, "-" for standard input, or a binary file
+
+    Returns
+    -------
+    Tree, Dissimilarity or DataFrame
+        A tree for a ``diana``, ``agnes`` or ``hclust`` object, a dissimilarity for a ``dist`` or
+        ``daisy`` object, and a DataFrame for a data frame or a matrix. Unlike `read_table`,
+        this sets no column aside.
+    """
+    with naming(path):
+        data = unpack(read_bytes(path))
+        if (found := format_of(data)) != "rds":
+            raise ValueError(
+                f"It is not an .rds file, but looks like a {found} file. "
+                "Read tables with pydiana.read_table."
+            )
+        return parse_rds(data)
+
+
+def parse_rds(data: bytes) -> Convertible:
+    from pydiana._files.serialization import unserialize
+
+    with parsing("an .rds file that can be read without R"):
+        value = unserialize(data)
+    try:
+        return decode(value)
+    except (TypeError, IndexError, AttributeError) as error:
+        raise ValueError(
+            f"Its R object lacks the parts that its class promises ({error}). Save it again."
+        ) from error
+
+
+def write_rds(obj: Any, path: StrPath) -> None:
+    """Save a tree, a dissimilarity or a DataFrame for `read_rds` and R's ``readRDS``.
+
+    R is not needed. A tree comes back whole, its real splits included, in every later release.
+
+    Parameters
+    ----------
+    obj : Tree, Dissimilarity, DataFrame or array-like
+        R sees what `pydiana.r.to_r` would give it.
+    path : path-like
+        It is replaced only once the new file is complete.
+    """
+    write_files({Path(path).expanduser(): rds_bytes(obj)})
+
+
+def rds_bytes(obj: Any) -> bytes:
+    """Return the content of an .rds file. The same object always gives the same bytes."""
+    from pydiana._files.serialization import serialize
+
+    data = serialize(encode(obj))
+    if len(data) > sources.MAX_BYTES:
+        raise ValueError(
+            f"This object takes {len(data):,} bytes, but read_rds reads at most "
+            f"{sources.MAX_BYTES:,}. Save the data that it was computed from, or use np.save."
+        )
+    # Doubles barely compress, so higher levels cost several times as long for a few per cent.
+    return gzip.compress(data, compresslevel=1, mtime=0)

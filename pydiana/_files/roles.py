@@ -1,0 +1,121 @@
+"""What each column is for: naming the rows, being clustered, or neither."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from pydiana._files import spellings
+from pydiana._files.cells import Typed
+from pydiana._files.grid import Grid
+
+# In fewer rows, a column may count 1, 2, 3 or never repeat itself by chance.
+_ENOUGH_ROWS = 5
+_NEARLY_ALL = 0.85
+_SERIAL_DATES = (10_000, 80_000)  # a spreadsheet's day numbers for 1927 to 2119
+
+
+def _distinct(column: Typed) -> float:
+    """Return the share of the rows that bring a new value."""
+    return int(pd.Series(column.values, copy=False).nunique()) / len(column.values)
+
+
+def _is_whole(column: Typed) -> bool:
+    if column.kind != "numeric":
+        return False
+    values = column.values
+    return values.dtype.kind in "iu" or bool(
+        values[0] == np.floor(values[0]) and (values == np.floor(values)).all()
+    )
+
+
+def counts_rows(column: Typed, starts: Collection[int] | None = (0, 1)) -> bool:
+    """Whether the values go up by one from row to row, beginning at one of `starts`."""
+    values = column.values
+    if column.kind != "numeric" or (starts is not None and values[0] not in starts):
+        return False
+    return bool(values[0] + len(values) - 1 == values[-1] and (np.diff(values) == 1).all())
+
+
+def _is_identifier(column: Typed, heading: str) -> bool:
+    """Whether a column of whole numbers tells rows apart instead of measuring them."""
+    if spellings.is_id_heading(heading):
+        return _is_whole(column) and _distinct(column) >= _NEARLY_ALL
+    rises = spellings.is_counter_heading(heading) and _is_whole(column)
+    return bool(rises and (column.values[1:] > column.values[:-1]).all())
+
+
+def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
+    """Return the position of the column that names the rows, among these candidates."""
+    headings, n = grid.headings, grid.n
+    first = columns.get(0)
+    if first and not headings[0] and any(headings[1:]):  # as R and pandas write row names
+        named = first.kind in ("text", "date") or (_is_whole(first) and _distinct(first) == 1)
+        if named and not counts_rows(first):
+            return 0
+    for j, column in columns.items():
+        headed = spellings.is_name_heading(headings[j]) and column.kind != "empty"
+        if headed and (j == 0 or _distinct(column) > 0.5):
+            return j
+    texts = {j: column for j, column in columns.items() if column.kind in ("text", "factor")}
+    for j, column in texts.items():
+        labelled = spellings.is_id_heading(headings[j]) or spellings.is_counter_heading(headings[j])
+        if labelled and _distinct(column) >= (_NEARLY_ALL if j else 2 / 3):
+            return j
+    leading = 1 if first and counts_rows(first) else 0
+    for j, column in texts.items():
+        eligible = not column.problem and (j <= leading or n >= _ENOUGH_ROWS)
+        if eligible and _distinct(column) >= (_NEARLY_ALL if j <= leading else 1):
+            return j
+    for j, column in columns.items():
+        if _is_identifier(column, headings[j]) and not counts_rows(column, starts=(1,)):
+            return j
+    if first and n >= 2 * _ENOUGH_ROWS and counts_rows(first, None) and first.values[0] >= 100:
+        return 0  # years, or serial numbers
+    return None
+
+
+def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
+    """Say why a column that the user did not ask for should not be clustered, if so."""
+    heading = grid.headings[position]
+    if column.kind in ("empty", "date", "other"):
+        return {"empty": "no values", "date": "dates", "other": "not plain values"}[column.kind]
+    if column.kind == "numeric":
+        unheaded = position == 0 and not heading and any(grid.headings)
+        if counts_rows(column) and (grid.n >= _ENOUGH_ROWS or unheaded):
+            return "row numbers"
+        if _is_identifier(column, heading):
+            return "row numbers" if counts_rows(column) else "identifiers"
+        low, high = _SERIAL_DATES
+        dated = spellings.is_date_heading(heading)
+        if dated and low < np.nanmin(column.values) and np.nanmax(column.values) < high:
+            return "dates"
+    elif column.kind == "text" and not column.problem and grid.n >= _ENOUGH_ROWS:
+        return "different in every row" if _distinct(column) == 1 else None
+    return None
+
+
+def ends_in_summary(columns: list[Typed]) -> bool:
+    """Whether the last row holds the totals or means of the rows above it."""
+    numeric = [column.values for column in columns if column.kind == "numeric"]
+    labels = [column.values[-1] for column in columns if column.kind == "text"]
+    labels = [label for label in labels if isinstance(label, str)]
+    n = len(columns[0].values)
+    if n < 4 or not all(map(spellings.is_summary_label, labels)):
+        return False
+    hits = tried = 0
+    for values in numeric[:20]:
+        above, last = values[:-1], float(values[-1])
+        if np.isfinite(last) and last and np.isfinite(above).sum() > 1:
+            total = float(np.nansum(above[np.isfinite(above)]))
+            mean = total / np.isfinite(above).sum()
+            tried += 1
+            if labels:
+                hits += bool(np.isclose(last, [total, mean], rtol=5e-3, atol=0).any())
+            else:  # with no label to go by, small whole numbers could add up by chance
+                hits += bool(abs(last - total) <= 1e-9 * abs(last) and np.count_nonzero(above) > 2)
+        if tried - hits > 2:
+            return False
+    if labels:
+        return hits >= (1 if n >= _ENOUGH_ROWS else 2) and 2 * hits >= tried
+    return hits == tried >= 2 and n >= _ENOUGH_ROWS
