@@ -1,6 +1,7 @@
 """R's column types, and how a pandas column of each becomes numbers."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from pydiana._dissimilarity.formulas import Doubles
 from pydiana._runtime.messages import listing, place
 
 KINDS = ("numeric", "factor", "ordered", "symm", "asymm", "logratio", "ordratio")
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 Names = Sequence[str] | None
 
 
@@ -24,7 +26,7 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
     import pandas as pd
 
     categorical = isinstance(series.dtype, pd.CategoricalDtype)
-    content = pd.api.types.infer_dtype(series, skipna=True)
+    content = "categorical" if categorical else pd.api.types.infer_dtype(series, skipna=True)
     numeric = content in ("integer", "floating", "mixed-integer-float", "decimal", "empty")
     if not (numeric or declared or content in ("categorical", "boolean", "string")):
         if content.startswith("mixed"):
@@ -36,7 +38,7 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
     if declared:
         kind = declared
     elif categorical:
-        kind = "ordered" if series.cat.ordered else "factor"
+        kind = "ordered" if series.dtype.ordered else "factor"
     else:
         kind = "numeric" if numeric else "logical" if content == "boolean" else "factor"
 
@@ -50,9 +52,10 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
         steps = np.unique(_to_15_digits(_floats(series, label, names)))
         return Column(kind, steps=steps[np.isfinite(steps)])
 
-    used = sorted(series.dropna().unique().tolist(), key=lambda level: str(level).casefold())
-    levels = series.cat.categories.tolist() if categorical else used
+    codes, found = _codes(series)
+    levels = found if categorical else sorted(found, key=lambda level: str(level).casefold())
     if kind in ("symm", "asymm") and len(levels) > 2:
+        used = [found[code] for code in np.unique(codes[codes >= 0])]
         if len(used) > 2:
             raise ValueError(
                 f"Column {label} is declared {kind}, but has {len(used)} values: "
@@ -70,16 +73,23 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
     return Column(kind, tuple(levels))
 
 
+def _codes(series: Any) -> tuple[np.ndarray, list[Any]]:
+    """Return each cell's position, or -1 if it is missing, in a list of distinct values."""
+    cells = series.array
+    codes, found = (cells.codes, cells.categories) if hasattr(cells, "codes") else cells.factorize()
+    return codes, found.tolist()
+
+
 def _refuse_stray_words(series: Any, levels: list[str], label: str, names: Names) -> None:
     """One word makes pandas read a column of measurements as text."""
-    import pandas as pd
-
-    words = int(pd.to_numeric(pd.Series(levels, dtype=object), errors="coerce").isna().sum())
+    words = sum(not _NUMBER.fullmatch(level) for level in levels)
     if 0 < 5 * words <= len(levels) - words:
         _floats(series, label, names)
 
 
 def _floats(series: Any, label: str, names: Names) -> Doubles:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        return np.asarray(series.values, np.float64)
     if series.dtype.kind in "biuf":
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
     values = np.full(len(series), np.nan)
@@ -103,14 +113,10 @@ def _to_15_digits(values: Doubles) -> Doubles:
 
 def to_numbers(series: Any, column: Column, label: str, names: Names) -> Doubles:
     """Return a column's numbers, with NaN for missing values."""
-    import pandas as pd
-
     if column.levels is not None:
-        if series.dtype.kind in "biuf" and column.levels == (0, 1):  # True is 1
-            cells, levels = _floats(series, label, names), pd.Index([0.0, 1.0])
-        else:
-            cells, levels = series, pd.Index(column.levels, dtype=object, tupleize_cols=False)
-        codes = np.where(series.isna(), np.nan, levels.get_indexer(cells))
+        known = {level: code for code, level in enumerate(column.levels)}
+        positions, found = _codes(series)
+        codes = np.array([*(known.get(level, -1) for level in found), np.nan])[positions]
         # An unseen category keeps the code -1, which differs from every known one.
         if column.kind != "factor" and (codes == -1).any():
             i = int(np.argmax(codes == -1))

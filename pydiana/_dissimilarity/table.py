@@ -68,15 +68,15 @@ def as_table(data: Any, types: Types | None = None) -> Table:
     names = index_names(data.index) if is_frame else None
     layout = Layout(p, tuple(data.columns.tolist()) if is_frame else None, {})
     declared = _declared_kinds(types or {}, layout)
-    odd = [k for k, dtype in enumerate(data.dtypes) if dtype.kind not in "iuf"] if is_frame else []
-    if declared or odd:
-        frame = _as_frame(data)
-        special = {
-            k: describe(frame.iloc[:, k], declared.get(k), place(k, layout.labels), names)
-            for k in sorted({*declared, *odd})
-        }
-        layout = Layout(p, layout.labels, special)
-    return Table(_numbers(data, layout, names), names, layout)
+    if not declared and _all_numbers(data):
+        return _checked(data, layout, names)
+    columns = _columns(data)
+    special = {
+        k: describe(series, declared.get(k), place(k, layout.labels), names)
+        for k, series in enumerate(columns)
+        if k in declared or series.dtype.kind not in "iuf"
+    }
+    return _converted(columns, Layout(p, layout.labels, special), names)
 
 
 def as_table_like(data: Any, layout: Layout) -> Table:
@@ -98,7 +98,9 @@ def as_table_like(data: Any, layout: Layout) -> Table:
         raise ValueError(
             f"The new rows have {data.shape[1]} columns, but the fitted data had {layout.width}."
         )
-    return Table(_numbers(data, layout, names), names, layout)
+    if not layout.special and _all_numbers(data):
+        return _checked(data, layout, names)
+    return _converted(_columns(data), layout, names)
 
 
 def _as_frame(data: Any) -> Any:
@@ -157,17 +159,26 @@ def _declared_kinds(types: Types, layout: Layout) -> dict[int, str]:
     return declared
 
 
-def _numbers(data: Any, layout: Layout, names: tuple[str, ...] | None) -> Doubles:
-    if layout.special or not isinstance(data, np.ndarray):
-        frame = _as_frame(data)
-        plain = {k for k, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"}
-        if len(plain) == layout.width and not layout.special:
-            data = frame.to_numpy(dtype=np.float64, na_value=np.nan)
-        else:
-            data = np.empty(frame.shape)
-            for k, (_, series) in enumerate(frame.items()):
-                column = layout.special.get(k, Column("numeric"))
-                data[:, k] = to_numbers(series, column, place(k, layout.labels), names)
+def _all_numbers(data: Any) -> bool:
+    return isinstance(data, np.ndarray) or all(dtype.kind in "iuf" for dtype in data.dtypes.values)
+
+
+def _columns(data: Any) -> list[Any]:
+    frame = _as_frame(data) if isinstance(data, np.ndarray) else data
+    return [series for _, series in frame.items()]
+
+
+def _converted(columns: list[Any], layout: Layout, names: tuple[str, ...] | None) -> Table:
+    values = np.empty((len(columns[0]), len(columns)))
+    for k, series in enumerate(columns):
+        column = layout.special.get(k, Column("numeric"))
+        values[:, k] = to_numbers(series, column, place(k, layout.labels), names)
+    return _checked(values, layout, names)
+
+
+def _checked(data: Any, layout: Layout, names: tuple[str, ...] | None) -> Table:
+    if not isinstance(data, np.ndarray):
+        data = data.to_numpy(dtype=np.float64, na_value=np.nan)
     values = np.ascontiguousarray(data, dtype=np.float64)
     if np.isinf(values).any():
         i, k = np.argwhere(np.isinf(values))[0]
@@ -175,4 +186,4 @@ def _numbers(data: Any, layout: Layout, names: tuple[str, ...] | None) -> Double
             f"Row {place(i, names)}, column {place(k, layout.labels)} is {values[i, k]}. "
             "Replace it with a finite value, or mark it as missing."
         )
-    return values
+    return Table(values, names, layout)

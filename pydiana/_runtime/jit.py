@@ -37,6 +37,13 @@ def kernel(function: Callable[..., Any]) -> Any:
     compiled = njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere is writable: compile in each process
         compiled.enable_caching()
+    save = compiled._cache.save_overload
+
+    def save_if_possible(*args: Any) -> None:
+        with contextlib.suppress(OSError):  # a full disk is no reason to lose the result
+            save(*args)
+
+    compiled._cache.save_overload = save_if_possible
     return compiled
 
 

@@ -1,0 +1,82 @@
+"""`pydiana.diana` beside R's diana and fastcluster."""
+
+from functools import partial
+
+import fastcluster
+import numpy as np
+from inputs import blobs, in_r, mixed, seconds_in_r
+from scipy.spatial.distance import pdist, squareform
+from timing import HEADER, best_time, row
+
+import pydiana
+
+
+def fit(data, *args, **options):
+    work = partial(pydiana.diana, data, *args, **options)
+    work()
+    return best_time(work)
+
+
+def against_r():
+    for n in (20, 50, 200):
+        row(f"n = {n}", fit(blobs(n)), "R", seconds_in_r("cluster::diana(x)", blobs(n)))
+    frame = mixed(20)
+    row("n = 20, mixed", fit(frame), "R", seconds_in_r("cluster::diana(cluster::daisy(x))", frame))
+    table = blobs(20)
+    theirs = seconds_in_r("cluster::diana(x, stand = TRUE)", table)
+    row("n = 20, standardised", fit(table, stand=True), "R", theirs)
+    d = pydiana.dist(table)
+    row("n = 20, precomputed", fit(d), "R", seconds_in_r("cluster::diana(x)", d))
+    for name, data in {
+        "n = 2,000": blobs(2000),
+        "800 equidistant points": np.eye(800),
+        "800 equidistant points, precomputed": pydiana.dist(np.eye(800)),
+        "the same with one point moved": pydiana.dist(np.diag([*[1] * 799, 0.9])),
+        "500 rows of 5,000 columns": blobs(500, 5000),
+    }.items():
+        row(name, fit(data), "R", best_time(in_r("cluster::diana(x)", data)))
+
+
+def against_fastcluster():
+    for n, methods in ((20_000, ("ward", "single")), (100_000, ("single",))):
+        table = blobs(n)
+        ours = fit(table)
+        for method in methods:
+            theirs = best_time(partial(fastcluster.linkage_vector, table, method))
+            row(f"n = {n:,}", ours, f"fastcluster `linkage_vector`, {method}", theirs)
+        row(f"n = {n:,}", ours, "pydiana on one thread", fit(table, n_jobs=1))
+    table = blobs(8000, 384)
+    theirs = best_time(partial(fastcluster.linkage_vector, table, "single"))
+    row("8,000 rows of 384 columns", fit(table), "fastcluster `linkage_vector`, single", theirs)
+    condensed = pdist(blobs(10_000))
+    theirs = best_time(partial(fastcluster.linkage, condensed, "average"))
+    for name, d in (("condensed", condensed), ("square", squareform(condensed))):
+        row(f"n = 10,000, {name}", fit(d, "precomputed"), "fastcluster `linkage`, average", theirs)
+
+
+def awkward_data(n=10_000):
+    rng, table = np.random.default_rng(0), blobs(n)
+    baseline = fit(table)
+    gaps = np.where(rng.random(table.shape) < 0.05, np.nan, table)
+    gaps[:, 0] = table[:, 0]
+    for name, data, *metric in (
+        ("Likert", rng.integers(1, 6, (n, 8))),
+        ("Likert, Manhattan", rng.integers(1, 6, (n, 8)), "manhattan"),
+        ("binary", rng.integers(0, 2, (n, 8))),
+        ("binary, Manhattan", rng.integers(0, 2, (n, 8)), "manhattan"),
+        ("binary, 3 columns", rng.integers(0, 2, (n, 3))),
+        ("grid", np.indices((100, n // 100)).reshape(2, -1).T / 10),
+        ("chain on a line", 1.03 ** np.arange(n)[:, None]),
+        ("shuffled chain", rng.normal(size=(n, 8)) * 1.01 ** rng.permutation(n)[:, None]),
+        ("5% missing", gaps),
+        ("float32 in Fortran order", np.asfortranarray(table, np.float32)),
+        ("12 mixed columns, Gower", mixed(n)),
+    ):
+        row(f"n = {n:,}, {name}", fit(data, *metric), "pydiana on blobs", baseline)
+
+
+if __name__ == "__main__":
+    print(HEADER)
+    against_r()
+    against_fastcluster()
+    awkward_data()

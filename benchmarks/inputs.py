@@ -1,0 +1,42 @@
+"""Seeded inputs, and R functions, that the benchmarks share."""
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_blobs
+
+import pydiana
+
+
+def blobs(n, p=8):
+    return make_blobs(n, p, centers=8, random_state=0)[0]
+
+
+def mixed(n):
+    """Twelve columns: six numeric, four nominal and two ordinal."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(blobs(n, 6), columns=list("abcdef"))
+    for name in "ghijkl":
+        codes = rng.integers(5, size=n)
+        frame[name] = pd.Categorical.from_codes(codes, list("vwxyz"), ordered=name in "kl")
+    return frame
+
+
+def in_r(body, data):
+    """Return a function that runs R code on `x`. The data is converted once, beforehand."""
+    from rpy2 import robjects
+
+    function = robjects.r(f"function(x) {{ suppressWarnings({body}); NULL }}")
+    converted = pydiana.r.to_r(data)
+    return lambda: function(converted)
+
+
+def seconds_in_r(body, data):
+    """Time a short call by R's own clock, free of the cost of calling R from Python."""
+    from rpy2 import robjects
+
+    timer = robjects.r(f"""function(x) min(replicate(5, {{
+        started <- Sys.time()
+        for (i in 1:50) {body}
+        as.numeric(Sys.time() - started, units = "secs") / 50
+    }}))""")
+    return timer(pydiana.r.to_r(data))[0]
