@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
     from pydiana._divisive import diana as diana
+    from pydiana._estimators.diana import Diana as Diana
     from pydiana._estimators.spectral import ApolloniusSpectral as ApolloniusSpectral
     from pydiana._files import read_rds as read_rds
     from pydiana._files import read_table as read_table
@@ -28,6 +29,7 @@ _HOMES = {
     "dist": "_dissimilarity",
     "Dissimilarity": "_dissimilarity",
     "Tree": "_tree",
+    "Diana": "_estimators.diana",
     "choose_k": "_analysis",
     "explain": "_analysis",
     "silhouette": "_analysis",

@@ -64,6 +64,18 @@ def whole_number(value: Any, name: str, least: int) -> int:
     return int(value)
 
 
+def seeded_clone(estimator: Any, seed: Any, **overrides: Any) -> Any:
+    """Clone an estimator, with a seed for each part that has none and `overrides` where known."""
+    from sklearn.base import clone
+
+    twin = clone(estimator)
+    for name, value in twin.get_params().items():
+        setting = name.rpartition("__")[2]
+        if setting in overrides or (setting == "random_state" and value is None):
+            twin.set_params(**{name: overrides.get(setting, seed)})
+    return twin
+
+
 def distances_of(
     data: Any,
     metric: Metric | None,

@@ -13,6 +13,7 @@ from pydiana._analysis.inputs import (
     as_partition,
     distances_of,
     require_tree_of,
+    seeded_clone,
     whole_number,
 )
 from pydiana._analysis.results import Result, counted, text_table
@@ -207,16 +208,11 @@ def _best_jaccards(codes: Indices, k: int, labels: Indices) -> Doubles:
 
 
 def _by_estimator(estimator: Any, data: Any, seed: int) -> tuple[Refit, NDArray[Any]]:
-    from sklearn.base import clone
     from sklearn.utils import get_tags
 
-    template = clone(estimator)
-    for name, value in template.get_params().items():
-        setting = name.rpartition("__")[2]
-        if setting == "random_state" and value is None:
-            template.set_params(**{name: seed % 2**32})
-        elif setting == "progress":
-            template.set_params(**{name: False})
+    template = seeded_clone(estimator, seed % 2**32, n_jobs=1, progress=False)
+    if isinstance(data, Dissimilarity) and getattr(template, "metric", "") is None:
+        template.set_params(metric="precomputed")
     pairwise = get_tags(template).input_tags.pairwise
     if isinstance(data, Dissimilarity) or (pairwise and np.ndim(data) == 1):
         if not pairwise:

@@ -106,8 +106,10 @@ def _features(variables: Variables) -> Iterator[tuple[Feature, Doubles]]:
         size = max(abs(low), abs(high))
         # scikit-learn's trees work in single precision, and take values within 1e-7 as equal.
         if size > 1e30 or 0 < high - low < 1e-4 * max(size, 1):
-            ranks = np.where(np.isnan(values), np.nan, np.searchsorted(np.unique(values), values))
-            yield Feature(f"rank of {name}", k), ranks
+            yield (
+                Feature(f"{name}, rescaled", k),
+                (values / 2 - low / 2) / (high / 2 - low / 2 or 1),
+            )
         else:
             yield Feature(name, k), values
 

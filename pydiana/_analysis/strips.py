@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import numpy as np
+
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import Doubles, Source, distances
 from pydiana._dissimilarity.sweeps import Indices, as_columns, tile_width
@@ -94,3 +96,21 @@ def compare_with_tree(
                 lanes.store(totals, 0, at, y, left)
                 for k, term in enumerate((x, y, x * x, y * y, x * y), 1):
                     lanes.store(totals, k, at, lanes.load(totals, k, at) + term, left)
+
+
+@kernel
+def find_nearest(
+    source: Source, rows: Indices, radii: Doubles, columns: Doubles, count: int, out: Doubles
+) -> None:
+    """Write each column's least distance less radius, and the first place in `rows` with it.
+
+    Undefined distances are passed over. If none is left, the place is -1.
+    """
+    for at in range(0, count, WIDTH):
+        least, nearest = lanes.repeat(np.inf), lanes.repeat(-1.0)
+        for r in range(rows.size):
+            found = distances(source, rows[r], columns, at, WIDTH) - radii[r]
+            nearer = least > found
+            least, nearest = lanes.where(nearer, found, least), lanes.where(nearer, r, nearest)
+        lanes.store(out, 0, at, least, count - at)
+        lanes.store(out, 1, at, nearest, count - at)

@@ -1,0 +1,119 @@
+"""Give new rows the cluster of the nearest fitted row."""
+
+from typing import Any
+
+import numpy as np
+
+from pydiana._analysis.inputs import SET_ASIDE
+from pydiana._analysis.strips import find_nearest, strip_width
+from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity.distances import NOTHING
+from pydiana._dissimilarity.encoding import Encoding, read_only
+from pydiana._dissimilarity.formulas import Doubles, Source
+from pydiana._dissimilarity.sweeps import Indices, as_columns
+from pydiana._dissimilarity.table import Table
+from pydiana._runtime.messages import listing, place, warn
+from pydiana._runtime.threads import thread_map
+
+_ROWS_PER_PIVOT = 32
+_MOST_PIVOTED_CLUSTERS = 64
+_ROUNDING = 1 + 1e-9
+_BLOCK_CELLS = 2**20
+# Formulas that obey the triangle inequality, or that rank rows as one that does.
+_TRUE_METRICS = {f.EUCLIDEAN: f.EUCLIDEAN, f.ANGLE: f.EUCLIDEAN, f.MANHATTAN: f.MANHATTAN}
+
+
+def label_by_nearest(
+    encoding: Encoding, fitted: Doubles, labels: Indices, new: Table, n_jobs: int | None
+) -> Indices:
+    """Label each new row as the nearest of the `fitted` points, and the first of equally near."""
+    points = encoding.points(new)
+    formula = encoding.formula(complete=not (np.isnan(points).any() or np.isnan(fitted).any()))
+    if formula is None:
+        found = _by_scipy(encoding.metric, fitted, labels, points)
+    else:
+        source = Source(formula, read_only(fitted), read_only(encoding.parameters), NOTHING)
+        found = _by_pivots(source, labels, points, n_jobs)
+        everyone, width = np.arange(len(fitted)), strip_width(source, len(fitted), 2)
+        undecided, radii = np.flatnonzero(found == SET_ASIDE), np.zeros(len(fitted))
+
+        def search(start: int) -> None:
+            some = undecided[start : start + width]
+            nearest = _nearest(source, everyone, radii, points[some])[1]
+            found[some] = np.where(nearest < 0, SET_ASIDE, labels[nearest])
+
+        thread_map(search, range(0, len(undecided), width), n_jobs)
+    if len(lost := np.flatnonzero(found == SET_ASIDE)):
+        warn(
+            f"Row {listing([place(i, new.names) for i in lost])} has no finite distance to any "
+            f"fitted row, so it gets the label {SET_ASIDE}: it shares no observed column with "
+            "them, or its values are too large."
+        )
+    return found
+
+
+def _nearest(
+    source: Source, rows: Indices, radii: Doubles, points: Doubles
+) -> tuple[Doubles, Indices]:
+    out = np.empty((2, len(points)))
+    find_nearest(source, rows, radii, as_columns(points, -1), len(points), out)
+    return out[0], out[1].astype(np.intp)
+
+
+def _by_pivots(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
+    """Label the points whose answer follows from a few fitted rows. This is exact.
+
+    Balls around the pivots cover each cluster. If a point is nearer to a pivot than to any ball
+    of another cluster, its nearest row is in that pivot's cluster.
+    """
+    found, k = np.full(len(points), SET_ASIDE), int(labels.max()) + 1
+    if (
+        source.formula not in _TRUE_METRICS
+        or k > _MOST_PIVOTED_CLUSTERS
+        or len(points) < len(labels)
+    ):
+        return found
+    source = source._replace(formula=_TRUE_METRICS[source.formula])
+    members = [np.flatnonzero(labels == cluster) for cluster in range(k)]
+    covers = [_cover(source, each) for each in members]
+    pivots, radii = map(np.concatenate, zip(*covers, strict=True))
+    owners, width = labels[pivots], strip_width(source, len(pivots), 2)
+
+    def decide(start: int) -> None:
+        some = points[start : start + width]
+        reach, nearest = _nearest(source, pivots, np.zeros(len(pivots)), some)
+        guesses = owners[nearest]
+        for cluster in np.flatnonzero(np.bincount(guesses)):
+            rivals, rows = owners != cluster, np.flatnonzero(guesses == cluster)
+            clearance = _nearest(source, pivots[rivals], radii[rivals], some[rows])[0]
+            found[start + rows[clearance > reach[rows] * _ROUNDING]] = cluster
+
+    thread_map(decide, range(0, len(points), width), n_jobs)
+    return found
+
+
+def _cover(source: Source, members: Indices) -> tuple[Indices, Doubles]:
+    pivots = members[::_ROWS_PER_PIVOT].copy()
+    radii = np.zeros(len(pivots))
+    reach, nearest = _nearest(source, pivots, radii, source.points[members])
+    np.maximum.at(radii, nearest, reach * _ROUNDING)
+    return pivots, radii
+
+
+def _by_scipy(metric: Any, fitted: Doubles, labels: Indices, points: Doubles) -> Indices:
+    from scipy.spatial.distance import cdist
+
+    # Left alone, cdist would learn these from the new rows too.
+    options = {}
+    if metric == "seuclidean":
+        options["V"] = np.var(fitted, axis=0, ddof=1)
+    elif metric == "mahalanobis":
+        options["VI"] = np.linalg.inv(np.atleast_2d(np.cov(fitted.T))).T
+    found, step = np.empty(len(points), np.intp), 1 + _BLOCK_CELLS // len(fitted)
+    for start in range(0, len(points), step):
+        # Copies, so that a user's function can change neither.
+        block = cdist(points[start : start + step].copy(), fitted.copy(), metric, **options)
+        block[np.isnan(block)] = np.inf
+        defined = block.min(axis=1) < np.inf
+        found[start : start + step] = np.where(defined, labels[block.argmin(axis=1)], SET_ASIDE)
+    return found

@@ -1,0 +1,69 @@
+"""Find the rows to set aside: outliers, and those that are too empty to compare."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydiana._analysis.inputs import SET_ASIDE
+from pydiana._dissimilarity import Metric
+from pydiana._dissimilarity.sweeps import Indices
+from pydiana._dissimilarity.table import Layout, Table
+from pydiana._runtime.messages import listing, place, warn
+
+_MOST_EMPTY_SHARE = 0.1
+
+
+def comparable_rows(table: Table, rows: Indices) -> Indices:
+    """Leave out the emptiest rows until every pair shares an observed column.
+
+    If that takes more than a few, keep all, so that the fit refuses them and names a pair.
+    """
+    if (observed := ~np.isnan(table.values[rows])).all():
+        return rows
+    counts = observed.sum(axis=1)
+    # Two rows that have more values between them than there are columns must share one.
+    suspects = np.flatnonzero(counts + counts.min() <= table.layout.width)
+    patterns, inverse = np.unique(observed[suspects], axis=0, return_inverse=True)
+    holders = np.packbits(patterns.T, axis=1)  # for each column, the patterns that hold it
+    kept = np.zeros(len(patterns), bool)
+    for at in np.lexsort((-np.bincount(inverse), -patterns.sum(axis=1))):
+        sharing = np.bitwise_or.reduce(holders[patterns[at]])
+        kept[at] = patterns[at].any() and not (np.packbits(kept) & ~sharing).any()
+    empty = suspects[~kept[inverse]]
+    if not 0 < len(empty) <= _MOST_EMPTY_SHARE * len(rows):
+        return rows
+    warn(
+        f"Row {listing([place(i, table.names) for i in rows[empty]])} has no observed column in "
+        f"common with some fuller row, so it is set aside with the label {SET_ASIDE}. "
+        "Fill in the missing values to cluster it."
+    )
+    return np.delete(rows, empty)
+
+
+def prepared(detector: Any, layout: Layout, metric: Metric | None, stand: bool) -> Any:
+    """Put steps before a detector, so that it weighs the columns much as the metric does."""
+    from sklearn.compose import ColumnTransformer
+    from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+
+    mixed = any(column.kind not in ("numeric", "logratio") for column in layout.special.values())
+    by_range = mixed if metric is None else str(metric).lower() == "gower"
+    nominal = [k for k, column in layout.special.items() if column.kind == "factor"]
+    indicators = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
+    scaler = MinMaxScaler() if by_range else StandardScaler() if stand else "passthrough"
+    columns = ColumnTransformer([("categories", indicators, nominal)], remainder=scaler)
+    return Pipeline([("columns", columns), ("detector", detector)])
+
+
+def fit_detector(detector: Any, data: Any) -> NDArray[np.bool_]:
+    """Fit a detector or a pipeline that ends in one, and mark the outliers among these rows."""
+    from sklearn.neighbors import LocalOutlierFactor
+
+    last = detector[-1] if hasattr(detector, "steps") else detector
+    if isinstance(last, LocalOutlierFactor):
+        # It offers either fit_predict or predict, and both are needed.
+        last.set_params(novelty=True)
+        detector.fit(data)
+        return last.negative_outlier_factor_ < last.offset_
+    return np.asarray(detector.fit_predict(data)) == SET_ASIDE

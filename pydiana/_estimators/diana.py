@@ -1,0 +1,325 @@
+"""DIANA as a scikit-learn estimator."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin, is_outlier_detector
+from sklearn.utils import _safe_indexing, check_array
+from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
+from sklearn.utils.random import sample_without_replacement
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pydiana._analysis import choose_k
+from pydiana._analysis.inputs import SET_ASIDE, seeded_clone
+from pydiana._analysis.nearest import label_by_nearest
+from pydiana._analysis.outliers import comparable_rows, fit_detector, prepared
+from pydiana._dissimilarity import Dissimilarity, Distances, Metric, Types, Weights, as_distances
+from pydiana._dissimilarity.encoding import Encoding
+from pydiana._dissimilarity.sweeps import Indices
+from pydiana._dissimilarity.table import Table, as_table, as_table_like, index_names, is_pandas
+from pydiana._divisive import fit
+from pydiana._divisive.median import fit_median
+from pydiana._runtime.messages import place
+from pydiana._tree import Nesting
+
+
+class Diana(ClusterMixin, BaseEstimator):
+    """Divisive clustering. By default the labels are R's ``cutree(diana(x), k)`` minus one.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto", optional
+        From 1 to the number of rows; "auto" asks `choose_k`. 2 if neither this nor
+        `distance_threshold` is given.
+    distance_threshold : float, optional
+        Split until no cluster's diameter exceeds this, in place of `n_clusters`.
+    metric, stand, types, weights : optional
+        As for `diana`. By default Euclidean for numeric data and Gower for a mixed DataFrame.
+    nesting : {"r", "splits"}, default "r"
+        As for `Tree.cut`.
+    splinter : {"mean", "median"}, default "mean"
+        "median" compares median distances, which is not classic DIANA. It stores all distances,
+        and takes at most 10,000 rows.
+    outlier_detector : scikit-learn outlier detector, optional
+        A clone marks the rows to set aside as -1, and the rest are scaled and clustered without
+        them. This is not classic DIANA. It sees categories as 0/1 columns, and numbers scaled
+        if the metric scales them. A ``Pipeline`` sees the data as it was given.
+    max_samples : int or float, optional
+        Approximate: fit at most this many random rows, or this share of them, and label the
+        others with `predict`. Not for dissimilarities.
+    random_state : int, RandomState or None, default 0
+        Seeds that sample, and a detector that has no seed.
+    n_jobs, progress : optional
+        As for `diana`.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n,)
+        From 0, by first appearance among the tree's rows; -1 for a row that was set aside.
+    n_clusters_ : int
+    tree_ : Tree
+        The whole hierarchy, whichever cut was asked for.
+    tree_rows_ : ndarray
+        The rows that `tree_` was fitted on, ascending: all but outliers and unsampled rows.
+    choice_ : Choice or None
+        The evidence for ``n_clusters="auto"``.
+    outlier_detector_ : estimator or None
+        The fitted detector.
+    n_features_in_ : int
+    feature_names_in_ : ndarray
+        Only for a DataFrame whose column labels are all text.
+
+    Examples
+    --------
+    >>> import pydiana
+    >>> model = pydiana.Diana(n_clusters=3).fit([[0], [20], [1], [21], [50]])
+    >>> model.labels_, model.predict([[18], [40]])
+    (array([0, 1, 0, 1, 2]), array([1, 2]))
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_clusters": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"}), None],
+        "distance_threshold": [Interval(Real, 0, np.inf, closed="both"), None],
+        "metric": [str, callable, None],
+        "stand": ["boolean"],
+        "types": [HasMethods("items"), None],
+        "weights": "no_validation",
+        "nesting": [StrOptions({"r", "splits"})],
+        "splinter": [StrOptions({"mean", "median"})],
+        "outlier_detector": [HasMethods("fit"), None],
+        "max_samples": [
+            Interval(Integral, 2, None, closed="left"),
+            Interval(Real, 0, 1, closed="right"),
+            None,
+        ],
+        "random_state": ["random_state"],
+        "n_jobs": [Integral, None],
+        "progress": ["boolean", None],
+    }
+
+    def __init__(
+        self,
+        n_clusters: int | Literal["auto"] | None = None,
+        *,
+        distance_threshold: float | None = None,
+        metric: Metric | None = None,
+        stand: bool = False,
+        types: Types | None = None,
+        weights: Weights | None = None,
+        nesting: Nesting = "r",
+        splinter: Literal["mean", "median"] = "mean",
+        outlier_detector: Any = None,
+        max_samples: float | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.distance_threshold = distance_threshold
+        self.metric = metric
+        self.stand = stand
+        self.types = types
+        self.weights = weights
+        self.nesting = nesting
+        self.splinter = splinter
+        self.outlier_detector = outlier_detector
+        self.max_samples = max_samples
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Build the tree and cut it.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, p), DataFrame or Dissimilarity
+            As for `diana`, which refuses two rows that have no observed column in common. Here
+            the emptier row is set aside as -1 with a warning, for up to a tenth of the rows.
+        y : ignored
+
+        Returns
+        -------
+        Diana
+        """
+        self._validate_params()
+        if self.n_clusters is not None and self.distance_threshold is not None:
+            raise ValueError(
+                f"Both n_clusters={self.n_clusters!r} and distance_threshold="
+                f"{self.distance_threshold} are set. Give one, and leave the other as None."
+            )
+        self.__dict__.pop("labels_", None)  # a failed fit must not leave a mixture of two models
+        self.outlier_detector_: Any = None
+        if self.outlier_detector is not None:
+            if not is_outlier_detector(self.outlier_detector):
+                raise ValueError(
+                    f"outlier_detector is {self.outlier_detector!r}, which detects no outliers. "
+                    "Give a detector such as IsolationForest() or LocalOutlierFactor()."
+                )
+            self.outlier_detector_ = seeded_clone(self.outlier_detector, self.random_state)
+        if self._precomputed or isinstance(X, Dissimilarity):
+            labels = self._fit_dissimilarities(X)
+        else:
+            labels = self._fit_table(X)
+        labels[self.tree_rows_] = self._tree_labels
+        self.labels_ = labels
+        return self
+
+    def predict(self, X: Any) -> Indices:
+        """Give each new row the cluster of its nearest fitted row, the first if several tie.
+
+        Distances use the scaling and the Gower ranges learnt in `fit`. An unseen category differs
+        from every known one; in an ordered or binary column it is an error. A row gets -1 if
+        the outlier detector rejects it or, with a warning, if it has nothing to compare.
+
+        Parameters
+        ----------
+        X : array-like of shape (m, p) or DataFrame
+            A DataFrame needs the fitted columns, in any order. After a fit on dissimilarities,
+            the matrix of shape (m, n) from each new row to each row given to `fit`.
+
+        Returns
+        -------
+        ndarray of shape (m,)
+        """
+        check_is_fitted(self)
+        if self._encoding is None:
+            return self._label_dissimilarities(X)
+        layout = self._encoding.layout
+        if not (layout.labels and is_pandas(X, "DataFrame")):  # which is matched by label instead
+            _check_array(X, least_rows=1)
+            validate_data(self, X, reset=False, skip_check_array=True)
+        return self._label_table(X, as_table_like(X, layout), self._encoding)
+
+    @property
+    def _precomputed(self) -> bool:
+        return str(self.metric).lower() == "precomputed"
+
+    def _fit_table(self, X: Any) -> Indices:
+        _check_array(X, least_rows=2)
+        validate_data(self, X, skip_check_array=True)
+        table = as_table(X, self.types)
+        n = len(table.values)
+        sample = self._draw(n)
+        rows = comparable_rows(table, sample)
+        if (detector := self.outlier_detector_) is not None:
+            self._detects_on_values = not hasattr(detector, "steps")
+            if self._detects_on_values:
+                self.outlier_detector_ = prepared(detector, table.layout, self.metric, self.stand)
+            seen = _safe_indexing(table.values if self._detects_on_values else X, rows)
+            rows = rows[~fit_detector(self.outlier_detector_, seen)]
+        self._require_rows(len(rows), n)
+        some = table
+        if len(rows) < n:  # the rows keep their numbers as names, for messages and plots
+            names = tuple(table.names[i] if table.names else place(i, None) for i in rows.tolist())
+            some = Table(table.values[rows], names, table.layout)
+        distances = self._distances(some)
+        self._grow(distances, rows)
+        self._encoding = distances.encoding
+        assert self._encoding is not None
+        self._points = self._encoding.points(some).copy()  # it may be the caller's array
+        labels = self._label_table(X, table, self._encoding) if len(sample) < n else np.arange(n)
+        labels[sample] = SET_ASIDE
+        return labels
+
+    def _fit_dissimilarities(self, X: Any) -> Indices:
+        if self.max_samples is not None:
+            raise ValueError(
+                "max_samples saves nothing once all dissimilarities are computed. "
+                "Leave it out, or pass the data itself."
+            )
+        distances = self._distances(X)
+        n, rows = distances.n, np.arange(distances.n)
+        self.__dict__.pop("feature_names_in_", None)
+        self.n_features_in_, self._names, self._encoding = n, distances.names, None
+        if (detector := self.outlier_detector_) is not None:
+            if getattr(detector, "metric", None) != "precomputed":
+                raise ValueError(
+                    f"The input is dissimilarities, which {type(detector).__name__} would take "
+                    "for data. Use a detector such as LocalOutlierFactor(metric='precomputed')."
+                )
+            rows = rows[~fit_detector(detector, distances.block(rows, rows))]
+        self._require_rows(len(rows), n)
+        self._grow(distances.subset(rows) if len(rows) < n else distances, rows)
+        return np.full(n, SET_ASIDE)
+
+    def _label_table(self, X: Any, table: Table, encoding: Encoding) -> Indices:
+        labels = label_by_nearest(encoding, self._points, self._tree_labels, table, self.n_jobs)
+        if hasattr(self.outlier_detector_, "predict") and len(labels):
+            if self._detects_on_values:
+                X = table.values
+            elif table.layout.labels and is_pandas(X, "DataFrame"):
+                X = X[list(table.layout.labels)]
+            labels[self.outlier_detector_.predict(X) == SET_ASIDE] = SET_ASIDE
+        return labels
+
+    def _label_dissimilarities(self, X: Any) -> Indices:
+        if isinstance(X, Dissimilarity):
+            X = X.square()
+        elif is_pandas(X, "DataFrame") and self._names:
+            given = index_names(X.columns) or ()
+            if given != self._names and sorted(given) == sorted(self._names):
+                X = X.set_axis(given, axis=1)[list(self._names)]
+        matrix = check_array(X, ensure_non_negative=True, estimator=self)
+        validate_data(self, matrix, reset=False, skip_check_array=True)
+        labels = self._tree_labels[matrix[:, self.tree_rows_].argmin(axis=1)]
+        if hasattr(self.outlier_detector_, "predict"):
+            labels[self.outlier_detector_.predict(matrix) == SET_ASIDE] = SET_ASIDE
+        return labels
+
+    def _distances(self, data: Any) -> Distances:
+        settings: dict[str, Any] = {"stand": self.stand, "types": self.types}
+        return as_distances(data, self.metric, **settings, weights=self.weights, n_jobs=self.n_jobs)
+
+    def _draw(self, n: int) -> Indices:
+        """Return the rows to fit, in their original order."""
+        wanted = self.max_samples
+        size = (
+            n if wanted is None else wanted if isinstance(wanted, Integral) else round(wanted * n)
+        )
+        if size >= n:
+            return np.arange(n)
+        return np.sort(sample_without_replacement(n, size, random_state=self.random_state))
+
+    def _require_rows(self, kept: int, n: int) -> None:
+        k = self.n_clusters if isinstance(self.n_clusters, Integral) else 2
+        if kept < max(k, 2):
+            why = f" that are sampled and not set aside, of {n:,}" if kept < n else ""
+            raise ValueError(
+                f"Cannot make {k:,} clusters of the {kept:,} rows{why}. A tree needs at least 2 "
+                "rows, and one for each cluster: lower n_clusters, or fit more rows."
+            )
+
+    def _grow(self, distances: Distances, rows: Indices) -> None:
+        if self.splinter == "median":
+            tree = fit_median(distances, self.n_jobs)
+        else:
+            tree = fit(distances, self.n_jobs, self.progress)
+        self.tree_, self.tree_rows_, self.choice_ = tree, rows, None
+        if self.n_clusters == "auto":
+            self.choice_ = choose_k(distances, tree=tree, nesting=self.nesting, n_jobs=self.n_jobs)
+            self._tree_labels = self.choice_.labels
+        elif self.distance_threshold is not None:
+            self._tree_labels = tree.cut(height=self.distance_threshold, nesting=self.nesting)
+        else:
+            self._tree_labels = tree.cut(self.n_clusters or 2, nesting=self.nesting)
+        self.n_clusters_ = int(self._tree_labels.max()) + 1
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "labels_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self._precomputed
+        tags.input_tags.allow_nan = not self._precomputed
+        return tags
+
+
+def _check_array(X: Any, least_rows: int) -> None:
+    """Refuse what scikit-learn refuses in an array, in its words. Text may be categories."""
+    if hasattr(X, "columns"):
+        return
+    array = check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=least_rows)
+    if array.dtype == object and not any(isinstance(cell, str) for cell in array.flat):
+        check_array(array, ensure_all_finite=False)
