@@ -1,0 +1,50 @@
+"""Work that is spread over Dask workers gives the local results exactly."""
+
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from joblib import parallel_config
+
+import pydiana
+
+
+@pytest.fixture(scope="module")
+def on_dask():
+    """Start two worker processes. The context that is returned checks that they did the work."""
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+
+        def tasks_done():
+            return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+        @contextmanager
+        def context():
+            before = tasks_done()
+            with parallel_config(backend="dask"):
+                yield
+            assert tasks_done() > before
+
+        yield context
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame.copy, pydiana.daisy])
+def test_stability(on_dask, form):
+    answers = np.random.default_rng(0).integers(1, 6, (200, 4))
+    data = form(pd.DataFrame(answers, columns=list("abcd")).astype({"d": "category"}))
+    local = pydiana.stability(data, 6)
+    with on_dask():
+        spread = pydiana.stability(data, 6)
+    np.testing.assert_array_equal(spread.jaccards, local.jaccards)
+    np.testing.assert_array_equal(spread.changed, local.changed)
+    assert len(np.unique(local.jaccards)) > 100

@@ -1,0 +1,119 @@
+"""Stability under resampling and shuffling."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from joblib import parallel_config
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import make_blobs
+
+import pydiana
+from pydiana._analysis.runs import resampled_rows, shuffled_rows
+
+BLOBS = make_blobs(90, 4, centers=3, random_state=1)[0]
+SURVEY = np.random.default_rng(0).integers(1, 6, (60, 4))
+FEW = {"resamples": 12, "shuffles": 12}
+
+
+def groups(rows, labels):
+    return [frozenset(rows[labels == each].tolist()) for each in np.unique(labels)]
+
+
+def same(a, b):
+    return np.array_equal(a.jaccards, b.jaccards, equal_nan=True) and (a.changed == b.changed).all()
+
+
+def test_each_run_equals_a_loop_over_sets():
+    data = np.vstack((SURVEY, [[30, 30, 30, 30]]))  # a cluster that some resamples lack
+    result = pydiana.stability(data, 5, "manhattan", random_state=8, **FEW)
+    original = groups(np.arange(61), pydiana.diana(data, "manhattan").cut(5))
+    for run in range(12):
+        rows = resampled_rows(61, 8, run)
+        found = groups(rows, pydiana.diana(data[rows], "manhattan").cut(5))
+        reduced = [group & set(rows.tolist()) for group in original]
+        best = [max(len(a & b) / len(a | b) for b in found) if a else np.nan for a in reduced]
+        np.testing.assert_array_equal(result.jaccards[run], best)
+        rows = shuffled_rows(61, 8, run)
+        found = groups(rows, pydiana.diana(data[rows], "manhattan").cut(5))
+        assert result.changed[run] == (set(found) != set(original))
+    assert np.isnan(result.jaccards).any()
+    assert 0 < result.change_rate < 1
+    assert result.jaccard == pytest.approx(np.nanmean(result.jaccards, axis=0))
+
+
+def test_real_clusters_are_stable_and_noise_is_not():
+    real, noise = pydiana.stability(BLOBS, 3), pydiana.stability(SURVEY, 6)
+    assert (real.verdicts, real.change_rate) == (("stable",) * 3, 0)
+    assert real.summary.startswith("3 of 3 clusters are stable")
+    assert "stable" not in noise.verdicts
+    assert "doubtful" in repr(noise)
+
+
+def test_row_order_matters_with_no_tied_distances():
+    points = [(7, 4), (3, 9), (3, 4), (1, 7), (2, 2)]
+    assert 0 < pydiana.stability(points, 2, resamples=0).change_rate < 1
+    assert pydiana.stability(points, 2, resamples=0, nesting="splits").change_rate == 0
+
+
+def test_only_the_seed_decides():
+    first = pydiana.stability(SURVEY, 4, n_jobs=1)
+    assert same(first, pydiana.stability(SURVEY, 4, n_jobs=3, tree=pydiana.diana(SURVEY)))
+    assert same(first, pydiana.stability(pydiana.daisy(SURVEY), 4))
+    with parallel_config(backend="sequential"):
+        assert same(first, pydiana.stability(SURVEY, 4))
+    assert not same(first, pydiana.stability(SURVEY, 4, random_state=1))
+
+
+@pytest.mark.parametrize("form", [np.ndarray.tolist, pd.DataFrame, pydiana.daisy])
+def test_the_estimator_gives_the_same_runs(form):
+    by_count = pydiana.stability(SURVEY, 4, **FEW)
+    assert same(by_count, pydiana.stability(form(SURVEY), pydiana.Diana(4), **FEW))
+
+
+def test_other_clusterers():
+    spectral = pydiana.ApolloniusSpectral(3, random_state=0).fit(BLOBS)
+    result = pydiana.stability(BLOBS, spectral, resamples=4, shuffles=2)
+    assert result.labels.tolist() == spectral.labels_.tolist()
+    assert result.verdicts == ("stable",) * 3
+    unseeded = KMeans(5)
+    assert same(*(pydiana.stability(SURVEY, unseeded, **FEW) for _ in range(2)))
+    assert unseeded.random_state is None
+    noisy = pydiana.stability(BLOBS, DBSCAN(1.6), **FEW)
+    assert -1 in noisy.labels
+    assert -1 not in noisy.clusters
+
+
+@pytest.mark.filterwarnings("error")
+def test_tiny_input():
+    result = pydiana.stability([[0], [1]], 2, shuffles=0)
+    assert result.jaccard.tolist() == [1, 1]
+    assert np.isnan(result.change_rate)
+
+
+def test_progress_bar(capsys):
+    pydiana.stability(BLOBS, 3, **FEW)
+    assert not capsys.readouterr().err
+    pydiana.stability(BLOBS, 3, progress=True, **FEW)
+    assert "Stability" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("clusters", "settings", "message"),
+    [
+        (0, {}, "number of clusters is 0"),
+        (91, {}, "from 1 to 90"),
+        (3, {"resamples": -1}, "resamples is -1"),
+        (3, {"resamples": 0, "shuffles": 0}, "nothing would be tested"),
+        (3, {"n_jobs": 0}, "n_jobs=0"),
+        (KMeans(3), {"stand": True}, "Set them on the estimator"),
+    ],
+)
+def test_refusals(clusters, settings, message):
+    with pytest.raises(ValueError, match=message):
+        pydiana.stability(BLOBS, clusters, **settings)
+
+
+def test_a_tree_of_another_method_is_refused():
+    tree = pydiana.Diana(splinter="median").fit(BLOBS).tree_
+    with pytest.raises(ValueError, match="Pass an estimator"):
+        pydiana.stability(BLOBS, 3, tree=tree)
