@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from pydiana import __version__
+from pydiana._cli.cluster import cluster
 from pydiana._runtime.messages import first_number
 
 
@@ -45,3 +46,6 @@ def main() -> None:
 
     Exit status: 0 done or agrees, 1 does not agree, 2 bad input or usage.
     """
+
+
+main.add_command(cluster)

@@ -20,7 +20,7 @@ _PALETTE = [to_hex(colormaps["tab10"](i)) for i in (0, 1, 2, 3, 4, 5, 6, 8, 9)] 
     to_hex(colormaps["tab20b"](i)) for i in (0, 8, 5, 16, 14, 2, 10, 18, 4, 12, 7)
 ]
 _LEGEND_ENTRIES = 12
-_LONGEST_NAME = 24
+_LONGEST_NAME, _LONGEST_WIDE_NAME = 24, 16
 _SMALLEST_FONT = 6
 
 
@@ -40,8 +40,10 @@ def colour(cluster: int) -> str:
 def short(name: object) -> str:
     """Fit a name on one line. Control characters have no glyph, and are not allowed in SVG."""
     text = re.sub(r"[\x00-\x20\x7f-\x9f\ufffe\uffff]+", " ", str(name))
-    half = _LONGEST_NAME // 2  # long names often differ only at the end
-    return text if len(text) <= _LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+    # Scripts past Arabic are wide, or are measured by matplotlib's wide stand-in for a glyph.
+    longest = _LONGEST_NAME if len(re.findall(r"[^\x00-\u08ff]", text)) < 6 else _LONGEST_WIDE_NAME
+    half = longest // 2  # long names often differ only at the end
+    return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"
 
 
 def numbers(count: int) -> list[str]:
