@@ -51,6 +51,9 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         Add the edges of a spanning tree in full, so that the graph cannot fall apart.
     epsilon : float, optional
         The kernel's ε, in scaled units. By default, the median distance to the last neighbour.
+    power : float or "auto", default="auto"
+        Raises the Apollonius weights to this power, so that sparse valleys stay weak in large
+        data. "auto" is 1 up to 1,000 rows, and grows with their logarithm to 3 at 10,000.
     scaling : {"trimmed", "minmax", "standard"} or None, default="trimmed"
         "trimmed" is min-max scaling whose range leaves out far outliers: values beyond an empty
         stretch that is wider than the middle 90% of their column.
@@ -107,6 +110,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         "graph": [StrOptions(set(ONE_WAY_STRENGTHS))],
         "connect": ["boolean"],
         "epsilon": [Interval(Real, 0, None, closed="neither"), None],
+        "power": [Interval(Real, 1, 10, closed="both"), StrOptions({"auto"})],
         "scaling": [StrOptions({"trimmed", "minmax", "standard"}), None],
         "feature_weights": ["array-like", None],
         "laplacian": [StrOptions({"random_walk", "symmetric", "unnormalized"})],
@@ -128,6 +132,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         graph: str = "adaptive",
         connect: bool = True,
         epsilon: float | None = None,
+        power: float | str = "auto",
         scaling: str | None = "trimmed",
         feature_weights: ArrayLike | None = None,
         laplacian: str = "random_walk",
@@ -145,6 +150,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         self.graph = graph
         self.connect = connect
         self.epsilon = epsilon
+        self.power = power
         self.scaling = scaling
         self.feature_weights = feature_weights
         self.laplacian = laplacian
@@ -170,7 +176,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         )
         _refuse_missing(X, rows, columns)
         with one_native_thread():
-            first = self._build_graph(X, rows)
+            first = self._build_graph(X, rows, columns)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
             self._label(first, distinct, rows)
@@ -188,12 +194,14 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         with one_native_thread():
             return embed(W, min(count, W.shape[0]), self.laplacian, self.max_iter).values
 
-    def _build_graph(self, X: Any, rows: Names) -> Indices:
+    def _build_graph(self, X: Any, rows: Names, columns: Names) -> Indices:
         """Set the affinity, and return each row's first copy."""
         if self.affinity == "precomputed":
             self.affinity_matrix_ = checked_affinity(X, rows)
             return np.arange(X.shape[0])
+        _refuse_huge(X, rows, columns, "is")
         X = scale_features(X, self.scaling, _checked_weights(self.feature_weights, X.shape[1]))
+        _refuse_huge(X, rows, columns, "is scaled to")
         first = first_copies(X)
         self.affinity_matrix_ = neighbour_graph(
             X,
@@ -202,6 +210,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             graph=self.graph,
             affinity=self.affinity,
             epsilon=self.epsilon,
+            power=self.power,
             connect=self.connect,
             n_jobs=self.n_jobs,
         )
@@ -265,6 +274,15 @@ def _refuse_missing(X: Any, rows: Names, columns: Names) -> None:
         f"The value in row {row}, column {column} is {fault}{others}. "
         "Spectral clustering needs every value: fill them in, or drop those rows."
     )
+
+
+def _refuse_huge(X: Floats, rows: Names, columns: Names, verb: str) -> None:
+    if not max(X.max(), -X.min()) < 1e150:
+        row, column = divmod(int(np.abs(X).argmax()), X.shape[1])
+        raise ValueError(
+            f"The value in row {place(row, rows)}, column {place(column, columns)} {verb} "
+            f"{X[row, column]:g}, which is too large to square. Correct it or rescale the column."
+        )
 
 
 def _checked_weights(given: ArrayLike | None, width: int) -> Floats | None:

@@ -67,9 +67,10 @@ def smallest_eigenpairs(
             return values[:count] - shift, basis[:count].copy(), iteration
     raise ValueError(
         f"The eigensolver did not converge in max_iter={max_iter} iterations: its error is "
-        f"{errors[:count].max():.1g}, and {TOLERANCE:g} is needed. This happens when many eigenvalues nearly "
-        "tie: the graph has fewer clusters than were asked for, or its kernel is so narrow that "
-        "it all but falls apart. Raise max_iter, change n_clusters or widen the kernel."
+        f"{errors[:count].max():.1g}, and {TOLERANCE:g} is needed. This happens when many "
+        "eigenvalues nearly tie: the graph has fewer clusters than were asked for, or its kernel "
+        "is so narrow that it all but falls apart. Raise max_iter, change n_clusters or widen "
+        "the kernel."
     )
 
 

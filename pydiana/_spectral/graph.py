@@ -1,5 +1,7 @@
 """Build the weighted neighbour graph of a table."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -9,12 +11,7 @@ from pydiana._spectral.features import Floats, Indices
 from pydiana._spectral.neighbours import nearest_neighbours
 from pydiana._spectral.spanning import spanning_tree
 
-KERNELS = {
-    "apollonius": lambda length, epsilon: 1 / (length + epsilon),
-    # The floor keeps a far outlier attached, where the weight would round to zero.
-    "gaussian": lambda length, epsilon: np.exp(-0.5 * np.minimum(length / epsilon, 7) ** 2),
-    "unweighted": lambda length, epsilon: np.ones_like(length),
-}
+KERNELS = ("apollonius", "gaussian", "unweighted")
 
 # The strength of a link that only one of its two rows makes, given the share of such links.
 # Where they are rare they cross from a sparse cluster into a dense one, and are best dropped.
@@ -35,6 +32,7 @@ def neighbour_graph(
     graph: str,
     affinity: str,
     epsilon: float | None,
+    power: float | str,
     connect: bool,
     n_jobs: int | None,
 ) -> csr_array:
@@ -50,8 +48,14 @@ def neighbour_graph(
         return _symmetric(n, copies, first[copies], np.ones(n - 1))
     points = X[distinct] if len(copies) else X
     distances, neighbours = nearest_neighbours(points, min(n_neighbors, len(points)) - 1, n_jobs)
-    if epsilon is None:
-        epsilon = float(np.median(distances[:, -1])) or 1.0
+    radius = float(np.median(distances[:, -1])) or 1.0
+    if isinstance(power, str):
+        # With many rows, stray ones fill the valleys between clusters. A neighbour graph is blind
+        # to density, so only the weights can keep a valley low.
+        power = float(np.clip(1 + 2 * np.log10(len(points) / 1000), 1, 3))
+    weigh = partial(
+        _weights, affinity=affinity, radius=radius, epsilon=epsilon or radius, power=power
+    )
     heads, tails, lengths, mutual = _edges(neighbours, distances)
     one_way_share = 1 - 2 * np.count_nonzero(mutual) / neighbours.size
     strengths = np.where(mutual, 1.0, ONE_WAY_STRENGTHS[graph](one_way_share))
@@ -62,15 +66,25 @@ def neighbour_graph(
             edges = zip((heads, tails, lengths), *bridges, strict=True)
             heads, tails, lengths = map(np.concatenate, edges)
             strengths = np.append(strengths, np.ones(len(heads) - len(strengths)))
-    weights = strengths * KERNELS[affinity](lengths, epsilon)
+    weights = strengths * weigh(lengths)
     if len(copies):
         heads, tails = distinct[heads], distinct[tails]
         weights *= np.minimum(counts[heads], counts[tails])  # one link for each pair of copies
         # A copy is held like the nearest other row: 1 / epsilon could outweigh the whole graph.
         nearest = distances[np.searchsorted(distinct, first[copies]), 0]
         heads, tails = np.append(heads, copies), np.append(tails, first[copies])
-        weights = np.append(weights, KERNELS[affinity](nearest, epsilon))
+        weights = np.append(weights, weigh(nearest))
     return _symmetric(n, heads, tails, weights)
+
+
+def _weights(lengths: Floats, affinity: str, radius: float, epsilon: float, power: float) -> Floats:
+    """Apply the kernel. Its limits keep a far outlier's weights from being lost in rounding."""
+    if affinity == "unweighted":
+        return np.ones_like(lengths)
+    if affinity == "gaussian":
+        return np.exp(-0.5 * np.minimum(lengths / epsilon, 6) ** 2)
+    weights = 1 / (np.minimum(lengths, 1000 * radius) + epsilon)
+    return weights * np.maximum(weights * (radius + epsilon) / 2, 0.1) ** (power - 1)
 
 
 def _symmetric(n: int, heads: Indices, tails: Indices, weights: Floats) -> csr_array:

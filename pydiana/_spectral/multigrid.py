@@ -42,7 +42,9 @@ class Laplacian:
         merged = csc_array(_merge(self.edges, self.groups, members, count), (count, count)).tocsr()
         self.coarse = Laplacian(merged, np.bincount(self.groups[members], shift[members]))
         # A second visit keeps the error from growing with the depth, if the level is cheap.
-        self.twice = self.coarse.coarse is not None and 3 * merged.nnz < W.nnz
+        self.twice = self.coarse.coarse is not None and 2 * merged.nnz < W.nnz
+        # Two visits undo the overshoot of the level below; after one, stretches would compound.
+        self.stretch = _STRETCH if self.twice or self.coarse.coarse is None else 1.0
 
     def multiply(self, x: Floats) -> Floats:
         """Return L x."""
@@ -59,7 +61,7 @@ class Laplacian:
         correction = self.coarse.solve(left)
         if self.twice:
             correction += self.coarse.solve(left - self.coarse.multiply(correction))
-        _sweep_up(self.edges, self.diagonal, self.groups, b, x, correction)
+        _sweep_up(self.edges, self.diagonal, self.groups, b, x, self.stretch * correction)
         return x
 
 
@@ -181,7 +183,7 @@ def _sweep_up(
     for i in range(len(x)):
         if groups[i] >= 0:
             for lane in range(PANEL):
-                x[i, lane] += _STRETCH * correction[groups[i], lane]
+                x[i, lane] += correction[groups[i], lane]
     for i in range(len(x) - 1, -1, -1):
         pulled, inverse = _pull(edges, x, i), 1 / diagonal[i]
         for lane in range(PANEL):

@@ -1,0 +1,220 @@
+"""Compare the spectral method with scikit-learn's, on the same affinity.
+
+Everything on the other side, the ill-posed rules included, is computed by scikit-learn and scipy.
+"""
+
+import hashlib
+import time
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from scipy.linalg import eigh, subspace_angles
+from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse.csgraph import connected_components, laplacian
+from sklearn import datasets
+from sklearn.cluster import SpectralClustering
+from sklearn.manifold import spectral_embedding
+from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import minmax_scale
+
+from pydiana._estimators.spectral import ApolloniusSpectral
+from pydiana._spectral.features import Floats
+
+Status = Literal["agrees", "differs", "ill-posed"]
+
+EIGENVALUE_TOLERANCE = 1e-9  # relative to the largest entry of the Laplacian
+ANGLE_TOLERANCE = 1e-4  # radians
+LEAST_GAP = 0.01  # between eigenvalues c and c + 1, relative to the larger
+INERTIA_TIE = 1e-6  # relative
+MOST_ROWS = 5000  # beyond this the dense solver and scikit-learn's factorisation take minutes
+
+
+@dataclass(frozen=True)
+class Check:
+    status: Status
+    difference: float | None  # None where nothing could be compared
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class SpectralResult:
+    name: str
+    rows: int
+    n_clusters: int
+    seed: int
+    sha256: str  # of the input as little-endian doubles, row by row
+    status: Status
+    reason: str
+    checks: dict[str, Check]
+    seconds: float
+    sklearn_seconds: float
+
+
+def check_suite() -> list[SpectralResult]:
+    """Check generated and bundled data, on both sides of the size where the solver changes."""
+    tables = {
+        "moons": (datasets.make_moons(2000, noise=0.08, random_state=0)[0], 2),
+        "circles": (datasets.make_circles(600, noise=0.05, factor=0.5, random_state=0)[0], 2),
+        "blobs": (datasets.make_blobs(200, centers=4, random_state=0)[0], 4),
+        "overlapping 16-D blobs": (
+            datasets.make_blobs(1200, 16, centers=5, cluster_std=5, random_state=0)[0],
+            5,
+        ),
+        "no clusters": (np.random.RandomState(0).uniform(size=(700, 3)), 7),
+        "Iris": (datasets.load_iris().data, 3),
+        "Wine": (datasets.load_wine().data, 3),
+        "Breast cancer": (datasets.load_breast_cancer().data, 2),
+        "Digits": (datasets.load_digits().data, 10),
+    }
+    planted = np.kron(np.eye(4), np.ones((100, 100)))
+    network = np.triu(np.random.RandomState(0).uniform(size=(400, 400)) < 0.01 + 0.15 * planted, 1)
+    network = (network | network.T).astype(float)
+    ring = np.roll(np.eye(300), 1, axis=0)
+    graphs = {
+        "network of 4 communities": (network, 4),
+        "network in 4 parts": (network * planted, 4),
+        "network in 4 parts, too few clusters": (network * planted, 3),
+        "ring, whose eigenvalues tie": (ring + ring.T, 2),
+    }
+    return [check_data(X, c, name) for name, (X, c) in tables.items()] + [
+        check_affinity(W, c, name) for name, (W, c) in graphs.items()
+    ]
+
+
+def check_data(X: Any, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
+    """Check the neighbour graph of a numeric table, and the clustering of its default affinity."""
+    if len(X) > MOST_ROWS:
+        name += f" (a sample of {MOST_ROWS:,} of its {len(X):,} rows)"
+        rows = np.sort(np.random.RandomState(seed).choice(len(X), MOST_ROWS, replace=False))
+        X = X.take(rows, axis=0)
+    W = ApolloniusSpectral(n_clusters, n_init=1, random_state=seed).fit(X).affinity_matrix_
+    X = np.asarray(X, dtype=np.float64)
+    result = _check_graph(W, n_clusters, name, seed, X)
+    return _judged(replace(result, checks={**result.checks, "neighbours": _neighbours(X)}))
+
+
+def check_affinity(W: Floats, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
+    """Check the clustering of a dense affinity matrix."""
+    return _judged(_check_graph(csr_array(W), n_clusters, name, seed, W))
+
+
+def _judged(result: SpectralResult) -> SpectralResult:
+    """Give a case the worst status of its checks."""
+    for status in ("differs", "ill-posed"):
+        if reasons := [check.reason for check in result.checks.values() if check.status == status]:
+            return replace(result, status=status, reason=" ".join(dict.fromkeys(reasons)))
+    return result
+
+
+def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> SpectralResult:
+    n = W.shape[0]
+    if c + 2 > n:
+        raise ValueError(f"scikit-learn needs {c + 2} rows to check {c} clusters; there are {n}.")
+    ours = ApolloniusSpectral(c, affinity="precomputed", random_state=seed)
+    theirs = SpectralClustering(c, affinity="precomputed", random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(The g|G)raph (falls|is not fully)")  # reported below
+        plain = ApolloniusSpectral(c, affinity="precomputed", laplacian="unnormalized", n_init=1)
+        plain.fit(W)
+        started = time.perf_counter()
+        ours.fit(W)
+        between = time.perf_counter()
+        theirs.fit(csr_matrix(W))
+        ended = time.perf_counter()
+        vectors = spectral_embedding(
+            csr_matrix(W), n_components=c + 1, drop_first=False, random_state=seed
+        )
+
+    # scikit-learn returns no eigenvalues, so they are its vectors' Rayleigh quotients.
+    L, roots = laplacian(csr_matrix(W), normed=True, return_diag=True)
+    L.setdiag(1)  # as scikit-learn does for a node without edges
+    units = vectors * roots[:, None]
+    values = np.sum(units * (L @ units), axis=0)
+    order = np.argsort(values)
+    values, vectors = values[order], vectors[:, order]
+    sizes = np.bincount(connected_components(W)[1])
+    checks = {}
+    checks["eigenvalues"], checks["subspace"] = _eigenpairs(
+        ours, values, vectors, np.count_nonzero(sizes > 1), "normalised"
+    )
+    checks["partition"] = (
+        checks["subspace"]
+        if checks["subspace"].status == "ill-posed"
+        else _partition(ours.labels_, theirs.labels_, vectors[:, :c])
+    )
+    dense = laplacian(W.toarray())
+    unit = dense.max()
+    values, vectors = eigh(dense / unit, subset_by_index=(0, c))
+    checks["unnormalised_eigenvalues"], checks["unnormalised_subspace"] = _eigenpairs(
+        plain, values, vectors, len(sizes), "unnormalised", unit
+    )
+    sha256 = hashlib.sha256(source.astype("<f8").tobytes()).hexdigest()
+    seconds = round(between - started, 6), round(ended - between, 6)
+    return SpectralResult(name, n, c, seed, sha256, "agrees", "", checks, *seconds)
+
+
+def _within(difference: float, tolerance: float, what: str) -> Check:
+    if difference <= tolerance:
+        return Check("agrees", difference)
+    reason = f"The {what} differ by {difference:.2g}, beyond {tolerance:g}."
+    return Check("differs", difference if np.isfinite(difference) else None, reason)
+
+
+def _eigenpairs(
+    ours: Any, values: Floats, vectors: Floats, parts: int, kind: str, unit: float = 1
+) -> tuple[Check, Check]:
+    """Compare a model with c + 1 reference eigenpairs: the values, and the space they span."""
+    c = len(values) - 1
+    error = float(np.abs(ours.eigenvalues_ / unit - values[:c]).max())
+    if parts > c:
+        space = Check("ill-posed", None, f"The graph has {parts} parts, more than {c} clusters.")
+    elif values[c] - values[c - 1] < LEAST_GAP * values[c] + 1e-10:
+        reason = f"The {kind} eigenvalues {c} and {c + 1} nearly tie."
+        space = Check("ill-posed", None, reason)
+    else:
+        angle = float(subspace_angles(ours.embedding_, vectors[:, :c]).max())
+        space = _within(angle, ANGLE_TOLERANCE, f"{kind} subspaces")
+    return _within(error, EIGENVALUE_TOLERANCE, f"{kind} eigenvalues"), space
+
+
+def _partition(ours: Any, theirs: Any, embedding: Floats) -> Check:
+    """The difference is one minus the adjusted Rand index, and must be exactly zero."""
+    difference = 1 - float(adjusted_rand_score(ours, theirs))
+    if difference == 0:
+        return Check("agrees", 0.0)
+
+    def inertia(labels: Any) -> float:
+        groups = (embedding[labels == label] for label in np.unique(labels))
+        return sum(len(group) * group.var(axis=0).sum() for group in groups)
+
+    if np.isclose(inertia(ours), inertia(theirs), rtol=INERTIA_TIE, atol=0):
+        return Check("ill-posed", difference, "The two partitions are equally good for k-means.")
+    return Check("differs", difference, f"The partitions differ: ARI {1 - difference:.4f}.")
+
+
+def _neighbours(X: Floats) -> Check:
+    """Compare the graph that `SpectralClustering` builds. The difference counts edges."""
+    X = np.unique(minmax_scale(X), axis=0)
+    k = min(10, len(X) - 1)
+    if k < 2:
+        return Check("ill-posed", None, "There are too few distinct rows to choose neighbours.")
+    options: dict[str, Any] = {"graph": "average", "connect": False, "scaling": None}
+    model = ApolloniusSpectral(1, affinity="unweighted", n_neighbors=k, n_init=1, **options)
+    search = NearestNeighbors(n_neighbors=k).fit(X)
+    links = csr_array(search.kneighbors_graph(X))
+    theirs = (links + links.T) / 2
+    theirs.setdiag(0)
+    heads, tails = (model.fit(X).affinity_matrix_ - theirs).nonzero()
+    if not (edges := len(heads) // 2):
+        return Check("agrees", 0)
+    # An edge is a matter of choice if, for one of its rows, it ties for the last place.
+    last, first_out = search.kneighbors(X, k + 1)[0][:, -2:].T ** 2
+    squares, rounding = ((X[heads] - X[tails]) ** 2).sum(axis=1), 1e-13 * X.shape[1]
+    tied = np.where(first_out - last <= rounding, last, np.inf)
+    if (np.minimum(abs(squares - tied[heads]), abs(squares - tied[tails])) <= 2 * rounding).all():
+        reason = f"Rows tie for the last neighbour; the {edges:,} edges that differ are such ties."
+        return Check("ill-posed", edges, reason)
+    return Check("differs", edges, f"The neighbour graphs differ in {edges:,} edges.")
