@@ -153,7 +153,9 @@ class Typist:
         words = ~numbers & ~absent
         measured = declared is not None and declared not in CATEGORICAL
         if not measured and numbers.sum() < words.sum():
-            return self._texts(spelt, codes)
+            texts = self._texts(spelt, codes)
+            if declared or texts.kind != "text" or not _has_units(spelt[:200].filter(words[:200])):
+                return texts
         typed = self._numbers(folded, absent, codes, heading)
         if not typed.problem:
             return typed
@@ -211,6 +213,13 @@ class Typist:
         dates = 2 * _matches(known[:1000], spellings.DATE).sum() > min(len(known), 1000)
         cells = pc.if_else(absent, None, _normalized(spelt, "NFC")).take(codes)
         return Typed("date" if dates else "text", cells.to_pandas().array)
+
+
+def _has_units(spelt: Any) -> bool:
+    """Whether words are really measurements, such as "12 kg", and not categories."""
+    texts = spelt.to_pylist()
+    found = [re.fullmatch(r"-?\d[\d.,]* ?(\D{1,8})", text) for text in texts]
+    return len(texts) > 3 and all(found) and len({match[1] for match in found if match}) == 1
 
 
 def _normalized(cells: Any, form: Any) -> Any:

@@ -169,7 +169,7 @@ def _split_with_arrow(data: bytes, sep: str | None, head: Rows, start: int) -> l
                 block_size=min(2**28, 2**20 + 2**13 * len(names)),
             ),
             pyarrow.csv.ParseOptions(
-                delimiter, newlines_in_values=quoted, ignore_empty_lines=False
+                delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())

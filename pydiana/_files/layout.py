@@ -86,6 +86,8 @@ class _Page:
             return False
         if row[0].startswith("```") or (len(row) < self.length - 1 and 2 * filled <= self.length):
             return True
+        if filled == 1 < self.width and row[0] and number + 1 not in self.rows:
+            return True
         # Titles, "key, value" details and group names: thin rows that lead to a fuller header.
         for each in later:
             below = self.rows[each]
@@ -102,7 +104,8 @@ class _Page:
     def _may_head(self, below: list[str], above: list[str]) -> bool:
         """Tell a header from a row of data with a stray word in its one numeric column."""
         words, numbers = self.over_numbers(below)
-        if self.all_words(above) and self.width <= 2 and len(words) < 2:
+        lone = _filled(above) == 1 < self.width and bool(above[0])
+        if self.all_words(above) and self.width <= 2 and len(words) < 2 and not lone:
             return False
         return _filled(above) == 1 or bool(words) or bool(numbers) or not self.numeric
 
@@ -169,7 +172,10 @@ def find_layout(head: Rows, options: Options) -> Layout:
     elif headings[0] == "#" and len(headings) == page.length + 1:
         del headings[0]
     if len(headings) == page.length - 1 and any(row[-1] for row in page.sample):
-        headings.insert(0, "")  # R's write.table gives the row names no heading at all
+        # R's write.table gives the row names no heading at all, and they never repeat.
+        first_cells = [page.rows[number][0] for number in numbers[1:]]
+        if 0 not in page.numeric or len(set(first_cells)) == len(first_cells):
+            headings.insert(0, "")
     below = numbers[1:]
     if len(below) > 1 and page.all_words(second := page.rows[below[0]]):
         words = page.over_numbers(second)[0]

@@ -17,7 +17,7 @@ _SERIAL_DATES = (10_000, 80_000)  # a spreadsheet's day numbers for 1927 to 2119
 
 def _distinct(column: Typed) -> float:
     """Return the share of the rows that bring a new value."""
-    return int(pd.Series(column.values, copy=False).nunique()) / len(column.values)
+    return int(pd.Series(column.values, copy=False).nunique(dropna=False)) / len(column.values)
 
 
 def _is_whole(column: Typed) -> bool:
@@ -64,7 +64,9 @@ def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
             return j
     leading = 1 if first and counts_rows(first) else 0
     for j, column in texts.items():
-        eligible = not column.problem and (j <= leading or n >= _ENOUGH_ROWS)
+        if column.problem or spellings.is_remark_heading(headings[j]):
+            continue
+        eligible = j <= leading or n >= _ENOUGH_ROWS
         if eligible and _distinct(column) >= (_NEARLY_ALL if j <= leading else 1):
             return j
     for j, column in columns.items():
@@ -90,6 +92,8 @@ def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
         dated = spellings.is_date_heading(heading)
         if dated and low < np.nanmin(column.values) and np.nanmax(column.values) < high:
             return "dates"
+    elif column.kind == "text" and not column.problem and spellings.is_remark_heading(heading):
+        return "remarks"
     elif column.kind == "text" and not column.problem and grid.n >= _ENOUGH_ROWS:
         return "different in every row" if _distinct(column) == 1 else None
     return None

@@ -59,6 +59,7 @@ is_counter_heading = re.compile(
     r"(?i)#|№|no\.?|nr\.?|index|row|obs|case|subject|sample|patient|participant|respondent"
 ).fullmatch
 is_date_heading = re.compile(r"(?i)(.*[ ._-])?(date|datum|fecha)([ ._-].*)?").fullmatch
+is_remark_heading = re.compile(r"(?i)(note|remark|comment|description)s?").fullmatch
 is_summary_label = re.compile(
     r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|mean|average|итого|合计|合計)?:?"
 ).fullmatch

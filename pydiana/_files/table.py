@@ -56,7 +56,7 @@ def read_table(
     encoding : str, optional
         Any of Python's codecs.
     sheet : str or int, optional
-        By default, the first visible sheet that has content.
+        By default, the first visible sheet that holds a table.
     skip, footer : int, optional
         The number of rows above the header, and of non-empty rows below the data.
     header : bool, optional
@@ -106,7 +106,7 @@ def read_table(
     for message in grid.warnings:
         warn(message)
     # Nobody misses the unheaded row numbers that R and pandas write.
-    expected = {("V1", "row numbers")}
+    expected = {("V1", "row numbers")} if any(grid.headings) else set()
     guessed = [
         f"{name!r} ({why})"
         for name, why in grid.facts.get("set_aside", {}).items()

@@ -32,12 +32,7 @@ def read_workbook(data: bytes, options: Options) -> Grid:
     if options.sheet is not None:
         every = [sheet.name for sheet in sheets]
         candidates = [every[find(options.sheet, every, "sheet")[0]]]
-    rows: list[list[Any]] = []
-    for name in candidates:
-        with source.parsing("an Excel workbook"):
-            rows = book.get_sheet_by_name(name).to_python(False, preserve_errors=True)
-        if rows:
-            break
+    name, rows = _first_table(book, candidates)
 
     mark = options.decimal or "."
     head = [[_text(cell, mark) for cell in row] for row in rows[: (options.skip or 0) + HEAD_ROWS]]
@@ -51,12 +46,26 @@ def read_workbook(data: bytes, options: Options) -> Grid:
     columns = [_column(cells, mark) for cells in zip(*rows[layout.start :], strict=True)]
     grid = make_grid(layout, columns, options)
     grid.facts |= {"format": "workbook", "sheet": name}
-    if options.sheet is None and (others := names[names.index(name) + 1 :]):
-        grid.notes.append(
-            f"Other sheets were not read: {listing(others)}. "
-            f"Choose one with {spelled('sheet', others[0])}"
+    if options.sheet is None and (others := [each for each in names if each != name]):
+        grid.warnings.append(
+            f"Read sheet {name!r}, and not {listing(list(map(repr, others)))}. "
+            f"Choose another with {spelled('sheet', others[0])}."
         )
     return grid
+
+
+def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, list[list[Any]]]:
+    """Return the first sheet that is more than a cover of a few words, or else the longest."""
+    covers: list[tuple[str, list[list[Any]]]] = [("", [])]
+    for name in names:
+        with source.parsing("an Excel workbook"):
+            sheet = book.get_sheet_by_name(name)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        numbers = sum(type(cell) in (float, int) for row in rows[:HEAD_ROWS] for cell in row)
+        if sheet.height > HEAD_ROWS or numbers > 2 or min(sheet.height, sheet.width) > 2:
+            return name, rows
+        covers.append((name, rows))
+    return max(covers, key=lambda cover: len(cover[1]))
 
 
 def _check_archive(data: bytes) -> None:

@@ -127,7 +127,7 @@ def _settings(value: RValue) -> dict[str, Any]:
     made_by = value["call"]
     is_diana = "diana" in value.classes or _function(made_by) == "diana"
     metric = metric_of(value["diss"]) or value["dist.method"].text
-    if value["data"]:
+    if value["data"] or (made_by["keep.data"] and not made_by["diss"]):
         # Given data, R computes Euclidean distances under any label but this one.
         asked = made_by["metric"]
         metric = metric or asked.text or ("unspecified" if asked else "euclidean")
@@ -136,6 +136,8 @@ def _settings(value: RValue) -> dict[str, Any]:
     elif _function(made_by["x"]) in ("daisy", "dist"):
         made_by = made_by["x"]  # the outer call's metric and stand are then ignored by R
         metric = metric or made_by["method"].text
+    else:
+        made_by = NULL
     metric = "gower" if metric == "mixed" else metric or made_by["metric"].text or "unspecified"
     return {
         "method": "diana" if is_diana else value["method"].text or "unspecified",
