@@ -67,7 +67,7 @@ def test_banner_bars_run_from_the_top_height_to_their_gap():
     assert [bar.get_y() for bar in ax.patches] == [0, 1, 2, 3]
     assert texts(ax.get_yticklabels()) == list("acbde")
     assert (ax.get_xlim(), ax.get_ylim()) == ((50, 0), (4, 0))
-    assert ax.get_title("left") == f"Divisive coefficient = {tree.dc:.2f}"
+    assert ax.get_title("right") == f"Divisive coefficient = {tree.dc:.2f}"
 
 
 @pytest.mark.live_r

@@ -75,6 +75,8 @@ def by_diana(
     """Cut the DIANA tree into `k` clusters or at `height`; with neither, choose k."""
     distances = as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
     _require_rows(k, distances.n)
+    if k is None and height is None and distances.n == 2:
+        raise ValueError("Choosing k needs at least 3 rows, but there are 2. Give -k 1 or -k 2.")
     tree, choice = fit(distances, n_jobs), None
     _warn_of_dominant_column(distances)
     if k is None and height is None:

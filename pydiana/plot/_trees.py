@@ -45,7 +45,7 @@ def banner(tree: Tree, ax: Axes | None = None) -> Axes:
         ax.set_ylabel(_leaf_caption(tree.n, len(edges)))
     ax.set(xlim=(top or 1, 0), ylim=(tree.n - 1, 0), xlabel="Height")
     kind = "Divisive" if tree.method == "diana" else "Agglomerative"
-    ax.set_title(f"{kind} coefficient = {tree.dc:.2f}", loc="left", fontsize="medium")
+    ax.set_title(f"{kind} coefficient = {tree.dc:.2f}", loc="right", fontsize="medium")
     return ax
 
 
