@@ -10,6 +10,7 @@ import click
 
 from pydiana import __version__
 from pydiana._cli.cluster import cluster
+from pydiana._cli.parity import parity
 from pydiana._runtime.messages import first_number
 
 
@@ -49,3 +50,4 @@ def main() -> None:
 
 
 main.add_command(cluster)
+main.add_command(parity)

@@ -1,18 +1,20 @@
-"""Run the built-in suite, or a user's own data, against R."""
+"""Run the built-in suite, or a user's own data, against R and scikit-learn."""
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from joblib import Parallel, delayed
 
 from pydiana._dissimilarity import Dissimilarity, Types, Weights, as_distances
 from pydiana._dissimilarity.encoding import FORMULAS
+from pydiana._parity import spectral
 from pydiana._parity.case import Case, CaseResult, Route, judge
 from pydiana._parity.generated import generate
 from pydiana._parity.live import LiveR
 from pydiana._parity.recorded import read_recording
+from pydiana._parity.spectral import SpectralResult
 
 ROW_LIMIT = 20_000  # R needs hours and several GB here
 DEFAULT_CASES = 300
@@ -20,16 +22,24 @@ _CASES_PER_TASK = 1000  # each task starts an R, which takes a second or two
 
 
 @dataclass(frozen=True)
-class RParity:
+class Parity:
     live: bool
     version: str
     cases: tuple[CaseResult, ...]
     generated: tuple[CaseResult, ...] = ()
+    spectral: tuple[SpectralResult, ...] = ()
     why_recorded: str = ""
+    why_no_spectral: str = ""
 
     @property
     def counts(self) -> Counter[str]:
         return Counter(case.status for case in self.cases + self.generated)
+
+    @property
+    def verdict(self) -> str:
+        if self.counts["differs"] or any(case.status == "differs" for case in self.spectral):
+            return "differs"
+        return "incomplete" if self.counts["R failed"] else "agrees"
 
 
 def check_suite(
@@ -39,7 +49,7 @@ def check_suite(
     first_seed: int = 0,
     timeout: float = 600,
     n_jobs: int | None = None,
-) -> RParity:
+) -> Parity:
     """Check the built-in cases against live R if it starts, and else against its recording.
 
     Asking for `generated` cases demands live R, as only the built-in ones are recorded.
@@ -49,19 +59,19 @@ def check_suite(
     if not recorded:
         try:
             with LiveR(timeout) as r:
-                cases = _ask(r, [*(case for case, _ in recording), *r.own_cases()])
                 live_version = r.version()
+                cases = _ask(r, [*(case for case, _ in recording), *r.own_cases()])
         except ImportError as error:
             if generated:
                 raise
             why = str(error)
         else:
-            seeds = range(
-                first_seed, first_seed + (DEFAULT_CASES if generated is None else generated)
-            )
-            return RParity(True, live_version, cases, sweep(seeds, timeout, n_jobs))
+            count = DEFAULT_CASES if generated is None else generated
+            swept = sweep(range(first_seed, first_seed + count), timeout, n_jobs)
+            return Parity(True, live_version, cases, swept, tuple(spectral.check_suite()))
     _warm_up()
-    return RParity(False, version, tuple(judge(*pair) for pair in recording), why_recorded=why)
+    cases = tuple(judge(case, answer) for case, answer in recording)
+    return Parity(False, version, cases, (), tuple(spectral.check_suite()), why_recorded=why)
 
 
 def sweep(seeds: range, timeout: float = 600, n_jobs: int | None = None) -> tuple[CaseResult, ...]:
@@ -84,8 +94,9 @@ def check_data(
     stand: bool = False,
     types: Types | None = None,
     weights: Weights | None = None,
+    n_clusters: int = 3,
     timeout: float = 600,
-) -> RParity:
+) -> Parity:
     """Check what `diana` gives for these arguments against live R."""
     distances = as_distances(data, metric, stand=stand, types=types, weights=weights)
     if distances.n > ROW_LIMIT:
@@ -95,15 +106,19 @@ def check_data(
         )
     metric, via = distances.metric, _route(distances.metric, stand, bool(types))
     if distances.encoding is None or via == "precomputed":
-        if distances.encoding is not None:
-            name += f" (R is given pydiana's {metric} distances)"
-        case = Case(name, Dissimilarity(distances.condensed()), "precomputed")
+        given = f" (R is given pydiana's {metric} distances)" if distances.encoding else ""
+        case = Case(name + given, Dissimilarity(distances.condensed()), "precomputed")
     else:
         case = Case(name, data, via, metric, distances.stand, types or {}, weights)
     case.tree(case.dissimilarity())  # bad input is the user's to fix before R is troubled
     with LiveR(timeout) as r:
-        version = r.version()
-        return RParity(True, version, _ask(r, [case]))
+        result = Parity(True, r.version(), _ask(r, [case]))
+    if distances.encoding is None or distances.encoding.layout.special:
+        return replace(result, why_no_spectral="It needs a table of numbers.")
+    try:
+        return replace(result, spectral=(spectral.check_data(data, n_clusters, name),))
+    except ValueError as error:  # DIANA takes tables that it does not, such as those with gaps
+        return replace(result, why_no_spectral=str(error))
 
 
 def _route(metric: str, stand: bool, typed: bool) -> Route:

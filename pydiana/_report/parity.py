@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from pydiana._files import Reading
 from pydiana._parity.case import CORRELATION_TOLERANCE, CaseResult
-from pydiana._parity.check import RParity
+from pydiana._parity.check import Parity
 from pydiana._report.render import render, to_json
 from pydiana._runtime.versions import versions
 
@@ -23,24 +24,25 @@ _FIELDS = {
 }
 
 
-def summarise(r: RParity, spectral: Sequence[Any]) -> tuple[str, str]:
-    """Return the verdict as a word and as the report's first line."""
-    counts = r.counts
-    source, total = f"{'live' if r.live else 'recorded'} {r.version}", counts.total()
-    cases = f"{total:,} case{'s' * (total != 1)}"
+def summarise(parity: Parity) -> str:
+    """Return the report's first line."""
+    counts, source = parity.counts, f"{'live' if parity.live else 'recorded'} {parity.version}"
+    cases = f"{counts.total():,} case{'s' * (counts.total() != 1)}"
     if counts["differs"]:
-        return "differs", f"Differs from {source}: {counts['differs']:,} of {cases}."
-    if counts["R failed"]:
-        return "incomplete", f"No answer from {source} on {counts['R failed']:,} of {cases}."
-    line = f"Agrees with {source}: {counts['agrees']:,} of {cases} equal in every field"
-    if counts["both refuse"]:
-        line += f", and both refuse the other {counts['both refuse']:,}"
-    if differing := sum(case.status == "differs" for case in spectral):
-        return (
-            "differs",
-            f"{line}; but the spectral method differs from scikit-learn in {differing}.",
+        line = f"DIANA differs from {source} in {counts['differs']:,} of {cases}."
+    elif counts["R failed"]:
+        line = f"No answer from {source} in {counts['R failed']:,} of {cases}."
+    else:
+        line = f"DIANA agrees with {source}: {counts['agrees']:,} of {cases} equal in every field"
+        line += (
+            f"; both refuse the other {counts['both refuse']:,}." if counts["both refuse"] else "."
         )
-    return "agrees", line + "."
+    if spectral := Counter(case.status for case in parity.spectral):
+        line += (
+            f" Spectral method against scikit-learn: {spectral['agrees']} agreeing, "
+            f"{spectral['differs']} differing, {spectral['ill-posed']} ill-posed."
+        )
+    return line
 
 
 def _families(cases: Sequence[CaseResult]) -> list[dict[str, Any]]:
@@ -59,17 +61,14 @@ def _families(cases: Sequence[CaseResult]) -> list[dict[str, Any]]:
     ]
 
 
-def parity_files(
-    r: RParity, spectral: Sequence[Any], spectral_skipped: str, reading: Sequence[str]
-) -> dict[str, str]:
+def parity_files(r: Parity, reading: Reading | None = None) -> dict[str, str]:
     """Return the text of each file by its name."""
-    verdict, summary = summarise(r, spectral)
-    shared = {"verdict": verdict, "summary": summary, "versions": versions(), "reading": reading}
+    shared = {"summary": summarise(r), "verdict": r.verdict, "versions": versions()}
     page = {
         **shared,
         "r": r,
-        "spectral": spectral,
-        "spectral_skipped": spectral_skipped,
+        "reading": reading,
+        "spectral": r.spectral,
         "fields": {k: v for k, v in _FIELDS.items() if any(k in c.fields for c in r.cases)},
         "labels": _FIELDS,
         "families": _families(r.generated),
@@ -83,7 +82,8 @@ def parity_files(
             vars(case) | {"fields": {k: found or "equal" for k, found in case.fields.items()}}
             for case in r.cases + r.generated
         ],
-        "spectral": [asdict(case) for case in spectral],
+        "spectral": [asdict(case) for case in r.spectral],
+        "reading": reading and reading.as_dict(),
     }
     return {
         "parity.html": render("parity.html", **page),

@@ -1,0 +1,112 @@
+"""`pydiana parity`: compare with R and scikit-learn, and write the report."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from pydiana._cli.inputs import load_input, reading_options
+from pydiana._cli.outputs import check_outputs
+from pydiana._runtime.output import write_files
+
+_SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs")
+_ALWAYS = ("data", "out", "timeout")
+
+
+@click.command(short_help="Check the results against R and scikit-learn.")
+@click.argument("data", required=False)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="parity-report",
+    metavar="DIR",
+    help="Where to write parity.html, parity.json and parity.md. By default parity-report.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    default=600,
+    metavar="SECONDS",
+    help="How long R may take over one case. By default 600.",
+)
+@click.option("--recorded", is_flag=True, help="Suite: use R's recorded answers, even if R runs.")
+@click.option(
+    "--cases",
+    type=click.IntRange(0, 10**6),
+    metavar="N",
+    help="Suite: generate N cases for live R. By default 300.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Suite: the first case's seed.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Suite: run N copies of R at once."
+)
+@click.option("--metric", metavar="NAME", help="As in pydiana cluster.")
+@click.option("--stand", is_flag=True, help="Standardise the columns first.")
+@click.option(
+    "-k",
+    "--clusters",
+    "k",
+    type=click.IntRange(min=2),
+    default=3,
+    metavar="K",
+    help="Clusters for the spectral check. By default 3. DIANA is checked at every k.",
+)
+@reading_options
+def parity(
+    data: str | None,
+    out: Path,
+    timeout: float,
+    recorded: bool,
+    cases: int | None,
+    seed: int,
+    jobs: int | None,
+    metric: str | None,
+    stand: bool,
+    k: int,
+    reading: dict[str, Any],
+) -> None:
+    """Compare every field of the tree with R's, and the spectral method with scikit-learn's.
+
+    With DATA (a file, or - for standard input), check that file against live R. Without it, run
+    the built-in suite: against live R if there is one, and else against its recorded answers.
+    """
+    context = click.get_current_context()
+    for option in context.command.params:
+        given = context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE
+        if given and option.name not in _ALWAYS and (option.name in _SUITE_OPTIONS) == bool(data):
+            needs = "applies to the built-in suite, not to" if data else "needs"
+            raise click.UsageError(f"{option.opts[0]} {needs} a DATA file.")
+    if recorded and cases:
+        raise click.UsageError("Generated cases need live R. Drop --recorded or --cases.")
+    check_outputs([data] if data else [], [out / f"parity.{end}" for end in ("html", "json", "md")])
+
+    from pydiana._parity.check import check_data, check_suite
+    from pydiana._report.parity import parity_files, summarise
+
+    record = None
+    if data:
+        table, record, types, weights = load_input(data, reading)
+        options: dict[str, Any] = {"stand": stand, "types": types, "weights": weights}
+        name = Path(record.source).name
+        result = check_data(table, name, metric, n_clusters=k, timeout=timeout, **options)
+    else:
+        click.echo("Running the built-in suite. The first run also compiles.", err=True)
+        result = check_suite(
+            recorded=recorded, generated=cases, first_seed=seed, timeout=timeout, n_jobs=jobs
+        )
+    write_files({out / name: text for name, text in parity_files(result, record).items()})
+
+    click.echo(summarise(result))
+    for note in dict.fromkeys(case.note for case in result.cases if case.status == "R failed"):
+        click.echo(note)
+    if not (result.live or recorded):
+        click.echo(f"Live R was not used. {result.why_recorded}", err=True)
+    click.echo(f"Report: {out / 'parity.html'}")
+    context.exit(result.verdict != "agrees")
