@@ -73,7 +73,7 @@ def test_a_tree_against_a_refusal_differs():
 def test_what_needs_r_says_how_to_get_it(tmp_path, no_r, own_file):
     result, report = run(tmp_path, *([survey(tmp_path)] if own_file else ["--cases", 5]))
     assert (result.exit_code, report) == (2, None)
-    assert "install" in result.stderr.lower()
+    assert " with: " in result.stderr  # the command follows
 
 
 @pytest.mark.parametrize(
