@@ -18,6 +18,7 @@ from pydiana._runtime.messages import listing
 
 CATEGORICAL = ("factor", "ordered", "symm", "asymm")
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 20, 20
+_UNTIDY = r"^[^!-&(-~]|[^ -~]|[^!-~]$"  # may have an escape, an outer space or an accent
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -42,10 +43,22 @@ def as_names(column: Any, escaped: bool) -> list[str]:
         ]
     cells: list[str] = column.to_pylist()
     if escaped:
-        odd = pc.match_substring_regex(column, r"^[^!-&(-~]|[^ -~]|[^!-~]$")
+        odd = pc.match_substring_regex(column, _UNTIDY)
         for row in np.flatnonzero(odd).tolist():
             cells[row] = name_in(cells[row])
     return cells
+
+
+def as_index(column: Any, escaped: bool) -> pd.Index:
+    """Return `as_names` as an index, without a Python string for each if none needs changing."""
+    if is_raw(column) and not pc.any(pc.match_substring_regex(column, _UNTIDY)).as_py():
+        return pd.Index(column.to_pandas())
+    return pd.Index(as_names(column, escaped))
+
+
+def starts_with_word(column: Any) -> bool:
+    first = column[0].as_py().strip() if is_raw(column) else ""
+    return first not in spellings.MISSING and not spellings.is_number(first)
 
 
 def _matches(cells: Any, pattern: str) -> Any:
@@ -133,8 +146,7 @@ class Typist:
             return None
 
     def _of_text(self, column: Any, heading: str, declared: str | None) -> Typed:
-        first = column[0].as_py().strip()
-        if spellings.is_number(first) or first in spellings.MISSING:
+        if not starts_with_word(column):
             values = self._cast(column)
             if values is None:
                 cells = pc.utf8_trim_whitespace(column)

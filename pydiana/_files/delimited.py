@@ -39,7 +39,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     declared = _SEPARATOR_LINE.match(data)
     if declared:
         data = data[declared.end() - 1 :]  # an empty first row keeps the rows' numbers
-    if b'\\"' in data and _escapes_quotes(data):
+    if b"\\" in data and b'\\"' in data and _escapes_quotes(data):
         data = data.replace(b'\\"', b'""')
     sep = options.sep or (declared[1].decode() if declared else _guess_separator(data, options))
 

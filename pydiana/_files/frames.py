@@ -1,6 +1,5 @@
 """From a grid to the DataFrame or dissimilarity that it holds."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -100,7 +99,14 @@ def _type_columns(
     grid.facts["decimal"] = cells.decimal_mark(grid, telling, options)
     typist = cells.Typist(grid, options, grid.facts["decimal"])
 
+    free = (
+        options.names is None and grid.names is None and 0 not in choices.asked_for | choices.drop
+    )
+    surely_names = free and roles.heads_names(grid) and cells.starts_with_word(grid.columns[0])
+
     def type_column(j: int) -> Typed:
+        if j == 0 and surely_names:  # judging each distinct name would take longer than all else
+            return Typed("text", grid.columns[0].to_pandas().array)
         declared = "ordered" if j in choices.levels else choices.declared.get(j)
         return typist(grid.columns[j], titles[j], declared)
 
@@ -120,16 +126,16 @@ def _drop_summary(grid: Grid, columns: list[Typed]) -> bool:
 
 def _index(grid: Grid, names_at: int | None, titles: list[str], options: Options) -> pd.Index:
     if names_at is not None:
-        names = cells.as_names(grid.columns[names_at], escaped=grid.file_rows is not None)
+        index = cells.as_index(grid.columns[names_at], escaped=grid.file_rows is not None)
         heading = grid.headings[names_at]
         grid.facts["names_from"] = heading or f"the unheaded column {titles[names_at]}"
     elif grid.names is not None and options.names is not False:
-        names, heading = grid.names, ""
+        index, heading = pd.Index(grid.names), ""
     else:
         return pd.RangeIndex(grid.n)
-    index = pd.Index(names, name=heading or None)
-    if not index.is_unique:
-        repeated = [repr(name) for name, count in Counter(names).items() if count > 1]
+    index.name = heading or None
+    if len(index.array.unique()) < len(index):
+        repeated = list(map(repr, index[index.duplicated()].unique()))
         grid.warnings.append(f"Some rows share a name: {listing(repeated)}. All were kept.")
     return index
 

@@ -164,7 +164,10 @@ def find_layout(head: Rows, options: Options) -> Layout:
         notes.append(f"Passed over row {title}, above the table: {_shown(page.rows[title])}")
     top = numbers[0]
     if not (page.is_header(top) if options.header is None else options.header):
-        return Layout([], None, top - 1, notes)
+        above = page.rows.get(top - 1, [])
+        if options.header is False or _filled(above) < 2 or not page.all_words(above):
+            return Layout([], None, top - 1, notes)
+        numbers.insert(0, top := top - 1)  # no title after all, but a header that is too short
 
     headings = [name_in(cell) for cell in head[top - 1]]
     if len(headings) > 1 and headings[0].startswith("# "):  # as np.savetxt writes a header

@@ -9,6 +9,8 @@ from pydiana._files.source import Source, format_of, naming, parsing, read_bytes
 from pydiana._runtime.output import StrPath, write_files
 from pydiana.r._objects import Convertible, decode, encode
 
+_SAMPLE_BYTES = 2**16
+
 
 def read_rds(path: Source) -> Convertible:
     """Read what R's ``saveRDS`` or `write_rds` saved. R is not needed, and no code is run.
@@ -72,5 +74,7 @@ def rds_bytes(obj: Any) -> bytes:
             f"This object takes {len(data):,} bytes, but read_rds reads at most "
             f"{sources.MAX_BYTES:,}. Save the data that it was computed from, or use np.save."
         )
-    # Doubles barely compress, so higher levels cost several times as long for a few per cent.
-    return gzip.compress(data, compresslevel=1, mtime=0)
+    # Distances with all their digits shrink by a few per cent at best, for many times the wait.
+    sample = memoryview(data)[len(data) // 2 :][:_SAMPLE_BYTES]
+    shrinks = len(data) < 4 * _SAMPLE_BYTES or len(gzip.compress(sample, 1)) < 0.9 * len(sample)
+    return gzip.compress(data, compresslevel=int(shrinks), mtime=0)

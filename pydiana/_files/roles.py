@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pydiana._files import spellings
-from pydiana._files.cells import Typed
+from pydiana._files.cells import Typed, as_names
 from pydiana._files.grid import Grid
 
 # In fewer rows, a column may count 1, 2, 3 or never repeat itself by chance.
@@ -45,6 +45,12 @@ def _is_identifier(column: Typed, heading: str) -> bool:
     return bool(rises and (column.values[1:] > column.values[:-1]).all())
 
 
+def heads_names(grid: Grid) -> bool:
+    """Whether the first heading marks row names, if words stand under it."""
+    first, *others = grid.headings
+    return any(others) and (not first or bool(spellings.is_name_heading(first)))
+
+
 def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
     """Return the position of the column that names the rows, among these candidates."""
     headings, n = grid.headings, grid.n
@@ -54,8 +60,11 @@ def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
         if named and not counts_rows(first):
             return 0
     for j, column in columns.items():
-        headed = spellings.is_name_heading(headings[j]) and column.kind != "empty"
-        if headed and (j == 0 or _distinct(column) > 0.5):
+        if not spellings.is_name_heading(headings[j]):
+            continue
+        # A row may be named NA, so a column without values still counts if anything is written.
+        written = column.kind != "empty" or any(as_names(grid.columns[j], escaped=False))
+        if written and (j == 0 or _distinct(column) > 0.5):
             return j
     texts = {j: column for j, column in columns.items() if column.kind in ("text", "factor")}
     for j, column in texts.items():
@@ -99,6 +108,7 @@ def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
     return None
 
 
+@np.errstate(over="ignore")
 def ends_in_summary(columns: list[Typed]) -> bool:
     """Whether the last row holds the totals or means of the rows above it."""
     numeric = [column.values for column in columns if column.kind == "numeric"]
@@ -112,10 +122,11 @@ def ends_in_summary(columns: list[Typed]) -> bool:
         above, last = values[:-1], float(values[-1])
         if np.isfinite(last) and last and np.isfinite(above).sum() > 1:
             total = float(np.nansum(above[np.isfinite(above)]))
-            mean = total / np.isfinite(above).sum()
+            if any(map(spellings.is_mean_label, labels)):
+                total /= np.isfinite(above).sum()
             tried += 1
             if labels:
-                hits += bool(np.isclose(last, [total, mean], rtol=5e-3, atol=0).any())
+                hits += bool(abs(last - total) <= 5e-3 * abs(last))
             else:  # with no label to go by, small whole numbers could add up by chance
                 hits += bool(abs(last - total) <= 1e-9 * abs(last) and np.count_nonzero(above) > 2)
         if tried - hits > 2:

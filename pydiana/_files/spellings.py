@@ -60,6 +60,7 @@ is_counter_heading = re.compile(
 ).fullmatch
 is_date_heading = re.compile(r"(?i)(.*[ ._-])?(date|datum|fecha)([ ._-].*)?").fullmatch
 is_remark_heading = re.compile(r"(?i)(note|remark|comment|description)s?").fullmatch
+is_mean_label = re.compile(r"(?i)(mean|average):?").fullmatch
 is_summary_label = re.compile(
     r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|mean|average|итого|合计|合計)?:?"
 ).fullmatch

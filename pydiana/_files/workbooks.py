@@ -59,7 +59,7 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, list[li
     covers: list[tuple[str, list[list[Any]]]] = [("", [])]
     for name in names:
         with source.parsing("an Excel workbook"):
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         numbers = sum(type(cell) in (float, int) for row in rows[:HEAD_ROWS] for cell in row)
         if sheet.height > HEAD_ROWS or numbers > 2 or min(sheet.height, sheet.width) > 2:
