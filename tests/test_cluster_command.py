@@ -1,5 +1,6 @@
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -215,6 +216,26 @@ def test_outputs_are_written_together_or_not_at_all(monkeypatch):
     assert "No space left" in run("points.csv --labels labels.csv --tree t.nwk", status=2).stderr
     assert Path("labels.csv").read_text() == "earlier"
     assert set(Path().iterdir()) == before
+
+
+def test_a_long_fit_shows_progress_on_a_terminal_and_ctrl_c_writes_nothing():
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+    np.save("long.npy", np.random.default_rng(0).normal(size=(100_000, 8)))
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    with subprocess.Popen(
+        [*COMMAND, "long.npy", "-k", "2", "--labels", "labels.csv"],
+        stderr=terminal,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a runner may ignore it
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"%|" not in shown:
+            shown += os.read(screen, 1000)  # raises if the command ends with no bar
+        process.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert process.returncode == 130
+    assert not Path("labels.csv").exists()
 
 
 def test_help_loads_no_numerical_library():

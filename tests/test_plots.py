@@ -238,6 +238,13 @@ def test_rows_beyond_the_landmarks_are_placed_at_their_distances():
     assert shares.sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_coordinates_keep_the_unit_of_the_data(metric, unit):
+    points = coordinates(as_distances(np.multiply(ROW_ORDER, unit), metric), np.arange(5)).points
+    assert pdist(points / unit) == pytest.approx(pdist(ROW_ORDER))
+
+
 @pytest.mark.live_r
 def test_principal_coordinates_are_rs_cmdscale():
     import rpy2.robjects as ro

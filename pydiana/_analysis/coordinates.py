@@ -6,6 +6,7 @@ import numpy as np
 
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import EUCLIDEAN, Doubles
+from pydiana._spectral.native_threads import one_native_thread
 from pydiana._tree.gaps import Indices
 
 # The side of the largest matrix that is decomposed, which costs its cube.
@@ -30,27 +31,38 @@ def representatives(labels: Indices, limit: int) -> Indices:
 def coordinates(distances: Distances, rows: Indices) -> Coordinates:
     """Project `rows` onto the two axes that hold most of the spread of all objects."""
     points = distances.source.points
-    if distances.source.formula == EUCLIDEAN and points.shape[1] <= _LANDMARKS:
-        centred = points - points.mean(axis=0)
-        _, vectors, shares = _leading_axes(centred.T @ centred)
-        return Coordinates(centred[rows] @ vectors, shares, "Principal component")
+    with one_native_thread():  # on small matrices, BLAS's threads mostly wait for each other
+        if distances.source.formula == EUCLIDEAN and points.shape[1] <= _LANDMARKS:
+            return _components(points, rows)
+        return _classical_scaling(distances, rows)
 
-    # Classical scaling of a sample, then Gower's (1968) formula for adding points to it.
+
+def _components(points: Doubles, rows: Indices) -> Coordinates:
+    centred = points - points.mean(axis=0)
+    unit = np.abs(centred).max() or 1  # squares must not overflow
+    centred /= unit
+    _, vectors, shares = _leading_axes(centred.T @ centred)
+    return Coordinates(centred[rows] @ vectors * unit, shares, "Principal component")
+
+
+def _classical_scaling(distances: Distances, rows: Indices) -> Coordinates:
+    """Scale a sample, then add `rows` to it with Gower's (1968) formula."""
     landmarks = np.random.default_rng(0).permutation(distances.n)[:_LANDMARKS]
-    among = _squared(distances, landmarks, landmarks)
+    among, beside = (_defined(distances, some, landmarks) for some in (landmarks, rows))
+    unit = among.max() or 1
+    among, beside = (among / unit) ** 2, (beside / unit) ** 2
     means = among.mean(axis=0)
     values, vectors, shares = _leading_axes((means + means[:, None] - means.mean() - among) / 2)
     projection = vectors / np.sqrt(np.where(values > 0, values, np.inf))
-    placed = (means - _squared(distances, rows, landmarks)) @ projection / 2
-    return Coordinates(placed, shares, "Principal coordinate")
+    return Coordinates((means - beside) @ projection * unit / 2, shares, "Principal coordinate")
 
 
-def _squared(distances: Distances, rows: Indices, others: Indices) -> Doubles:
-    squares = distances.block(rows, others) ** 2
-    squares[rows[:, None] == others] = 0
-    if (faulty := ~np.isfinite(squares).all(axis=1)).any():
+def _defined(distances: Distances, rows: Indices, others: Indices) -> Doubles:
+    block = distances.block(rows, others)
+    block[rows[:, None] == others] = 0
+    if (faulty := ~np.isfinite(block).all(axis=1)).any():
         raise distances.fault(int(rows[np.argmax(faulty)]))
-    return squares
+    return block
 
 
 def _leading_axes(matrix: Doubles) -> tuple[Doubles, Doubles, Doubles]:

@@ -69,7 +69,7 @@ def _largest_clusters(found: Segmentation, evidence: Evidence) -> Iterator[Clust
         yield Cluster(
             code,
             len(rows),
-            [found.names[i] if found.names else f"row {i + 1}" for i in rows[:_MOST_MEMBERS]],
+            [found.names[i] if found.names else f"row\xa0{i + 1}" for i in rows[:_MOST_MEMBERS]],
             None if widths is None else widths[rows].mean(),
             next((rule for rule in rules if rule.cluster == code), None),
         )

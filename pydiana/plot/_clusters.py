@@ -107,7 +107,7 @@ def scatter(
         s=np.clip(4000 / sizes[clusters[rows]] / len(sizes), 4, 30),
         alpha=0.8,
         linewidths=0,
-        rasterized=len(rows) > 1000,
+        rasterized=len(rows) > 300,  # in SVG or PDF each dot would be a path of its own
     )
     ax.set(xlabel=f"{axis} 1 ({shares[0]:.0%})", ylabel=f"{axis} 2 ({shares[1]:.0%})")
     ax.set_aspect("equal", adjustable="datalim")
