@@ -56,8 +56,8 @@ def plots(folder):
     chain = pydiana.Tree(np.arange(10_001), np.arange(10_000.0))
     row("dendrogram, 10,000 levels (scipy overflows the stack)", drawing(plot.dendrogram, chain, 3))
     labels = trees[100_000].cut(8)
-    widths = np.random.default_rng(0).uniform(-0.2, 1, len(labels))
-    row("silhouette plot, 100,000 rows", drawing(plot.silhouette, widths, labels))
+    widths = pydiana.silhouette(table, labels)
+    row("silhouette plot, 100,000 rows", drawing(plot.silhouette, widths))
     row("scatter, 100,000 rows", drawing(plot.scatter, table, labels))
     row("scatter, 100,000 mixed rows", drawing(plot.scatter, mixed(100_000), labels))
 

@@ -30,6 +30,6 @@ print(choice, pydiana.explain(users, choice.labels, tree=choice.tree), sep="\n\n
 
 figure, axes = plt.subplots(1, 3, figsize=(15, 4), layout="constrained")
 pydiana.plot.dendrogram(choice.tree, k=choice.k, ax=axes[0])
-pydiana.plot.silhouette(choice.silhouette.widths, choice.labels, ax=axes[1])
+pydiana.plot.silhouette(choice.silhouette, ax=axes[1])
 pydiana.plot.scatter(scaled, choice.labels, ax=axes[2])
 figure.savefig("shop-users.png")

@@ -224,7 +224,7 @@ def test_a_long_fit_shows_progress_on_a_terminal_and_ctrl_c_writes_nothing():
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     with subprocess.Popen(
-        [*COMMAND, "long.npy", "-k", "2", "--labels", "labels.csv"],
+        [*COMMAND, "long.npy", "--jobs", "1", "--labels", "labels.csv"],
         stderr=terminal,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a runner may ignore it
     ) as process:

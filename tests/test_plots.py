@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
-from sklearn.metrics import silhouette_samples
+from sklearn.exceptions import NotFittedError
 
 import pydiana
 from pydiana import Tree, plot
+from pydiana._analysis import Silhouette
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.outline import outline
 from pydiana._dissimilarity import as_distances
@@ -47,6 +48,11 @@ def stems(ax):
     (lines,) = ax.collections
     pairs = zip(lines.get_segments(), lines.get_colors(), strict=True)
     return sorted((a[0], to_hex(colour)) for (a, b), colour in pairs if a[1] == 0 < b[1])
+
+
+def silhouette_of(widths, labels):
+    labels = np.array(labels)
+    return Silhouette(labels, labels, np.array(widths), *np.unique_counts(labels), None)
 
 
 def chain(n):
@@ -136,7 +142,7 @@ def test_a_cluster_has_one_colour_in_every_plot():
     tree = pydiana.diana(ROW_ORDER)
     labels = tree.cut(3)
     colours = legend_colours(plot.dendrogram(tree, 3, new_axes()))
-    bars = plot.silhouette(silhouette_samples(ROW_ORDER, labels), labels, new_axes()).patches
+    bars = plot.silhouette(pydiana.silhouette(ROW_ORDER, labels), new_axes()).patches
     assert [to_hex(bar.get_facecolor()) for bar in bars] == colours
     (dots,) = plot.scatter(ROW_ORDER, labels, new_axes()).collections
     left_to_right = dots.get_facecolors()[np.argsort(dots.get_offsets()[:, 0])]
@@ -207,7 +213,7 @@ def test_without_axes_each_plot_opens_its_own_figure():
 
 
 def test_silhouette_bars_are_the_sorted_widths_of_each_cluster():
-    ax = plot.silhouette([0.1, 0.9, -0.2, 0.5, 0.7], list("ababa"), new_axes())
+    ax = plot.silhouette(silhouette_of([0.1, 0.9, -0.2, 0.5, 0.7], list("ababa")), new_axes())
     assert [bar.get_data().values.tolist() for bar in ax.patches] == [[0.7, 0.1, -0.2], [0.9, 0.5]]
     assert texts(ax.get_legend().get_texts()) == ["a (3)", "b (2)"]
     assert ax.get_title("left") == "Mean width = 0.40"
@@ -216,10 +222,32 @@ def test_silhouette_bars_are_the_sorted_widths_of_each_cluster():
 def test_summarised_silhouette_bars_keep_each_clusters_area():
     rng = np.random.default_rng(0)
     widths, labels = rng.uniform(-1, 1, 100_000), np.repeat([0, 1, 2], [60_001, 1, 39_998])
-    bars = [bar.get_data() for bar in plot.silhouette(widths, labels, new_axes()).patches]
+    bars = [
+        bar.get_data() for bar in plot.silhouette(silhouette_of(widths, labels), new_axes()).patches
+    ]
     assert sum(len(bar.values) for bar in bars) < 510
     areas = [bar.values @ np.diff(bar.edges) for bar in bars]
     assert areas == pytest.approx(np.bincount(labels, widths))
+
+
+def test_rows_set_aside_take_no_clusters_colour():
+    labels = [0, 1, 0, 1, -1]
+    colours = legend_colours(plot.dendrogram(pydiana.diana(ROW_ORDER[:4]), 2, new_axes()))
+    bars = plot.silhouette(pydiana.silhouette(ROW_ORDER, labels), new_axes()).patches
+    assert [to_hex(bar.get_facecolor()) for bar in bars] == colours
+    (dots,) = plot.scatter(ROW_ORDER, labels, new_axes()).collections
+    assert [to_hex(dot) for dot in dots.get_facecolors()] == [*colours, *colours, "#444444"]
+
+
+def test_the_eigenvalue_plot_shows_the_laplacians_spectrum_past_the_cut():
+    links = np.kron(np.eye(3), np.ones((5, 5))) + 0.01 - 1.01 * np.eye(15)
+    model = pydiana.ApolloniusSpectral(3, affinity="precomputed", laplacian="unnormalized")
+    with pytest.raises(NotFittedError):
+        plot.eigenvalues(model)
+    curve, cut = plot.eigenvalues(model.fit(links), new_axes()).lines
+    expected = np.linalg.eigvalsh(np.diag(links.sum(axis=1)) - links)[:10]
+    assert curve.get_ydata() == pytest.approx(expected, abs=1e-9)
+    assert cut.get_xdata()[0] == 3.5
 
 
 def test_euclidean_coordinates_are_principal_components():
@@ -272,7 +300,7 @@ def test_a_sample_of_rows_misses_no_cluster():
         (lambda tree: plot.dendrogram(tree, orientation="up"), ValueError, "'up'"),
         (lambda tree: plot.banner(tree.linkage()), TypeError, "pydiana.diana"),
         (lambda tree: plot.scatter(ROW_ORDER, [0, 1]), ValueError, "5 rows"),
-        (lambda tree: plot.silhouette([0.5, np.nan], [0, 1]), ValueError, "between -1 and 1"),
+        (lambda tree: plot.silhouette([0.5, 0.2]), TypeError, "pydiana.silhouette"),
         (
             lambda tree: plot.scatter([[1, np.nan], [np.nan, 2], [3, 4]], [0, 0, 1]),
             ValueError,

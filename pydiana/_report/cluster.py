@@ -93,7 +93,7 @@ def _figures(found: Segmentation, evidence: Evidence) -> dict[str, str]:
     if evidence.distances is not None:
         figures["scatter"] = embed(lambda ax: plot.scatter(evidence.distances, labels, ax))
     if silhouette := evidence.silhouette:
-        figures["silhouette"] = embed(lambda ax: plot.silhouette(silhouette.widths, labels, ax))
+        figures["silhouette"] = embed(lambda ax: plot.silhouette(silhouette, ax))
     if (tree := found.tree) is None:
         figures["eigenvalues"] = embed(lambda ax: plot.eigenvalues(found.model, ax))
         return figures

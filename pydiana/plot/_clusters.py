@@ -7,26 +7,24 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from pydiana._analysis import Silhouette
 from pydiana._analysis.coordinates import coordinates, representatives
+from pydiana._analysis.inputs import as_partition, distances_of
 from pydiana._analysis.outline import even_edges
-from pydiana._dissimilarity import Distances, Metric, Types, Weights, as_distances
-from pydiana._runtime.messages import first_number
-from pydiana._tree.gaps import Indices
-from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, short
+from pydiana._dissimilarity import Metric, Types, Weights
+from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, require
 
 _MOST_BARS = 500
 _MOST_POINTS = 5000
 
 
-def silhouette(widths: ArrayLike, labels: ArrayLike, ax: Axes | None = None) -> Axes:
+def silhouette(widths: Silhouette, ax: Axes | None = None) -> Axes:
     """Draw each row's silhouette width, cluster by cluster and widest first, as R does.
 
     Parameters
     ----------
-    widths : array-like of shape (n,)
-        Silhouette widths, in the order of the rows.
-    labels : array-like of shape (n,)
-        The cluster of each row.
+    widths : Silhouette
+        As `pydiana.silhouette` returns it. Rows that were set aside are not drawn.
     ax : matplotlib Axes, optional
         By default a new figure.
 
@@ -34,11 +32,9 @@ def silhouette(widths: ArrayLike, labels: ArrayLike, ax: Axes | None = None) -> 
     -------
     matplotlib Axes
     """
-    values = np.asarray(widths, np.float64)
-    if values.ndim != 1 or not values.size or not (np.abs(values) <= 1).all():
-        raise ValueError("Silhouette widths lie between -1 and 1. Give one for each row.")
-    clusters, names = _clusters(labels, len(values))
-    sizes, n, ax = np.bincount(clusters), len(values), axes(ax)
+    require(widths, Silhouette, "pydiana.silhouette(data, labels)")
+    _, names, sizes, rows, clusters = as_partition(widths.labels, len(widths.widths))
+    values, n, ax = widths.widths[rows], len(rows), axes(ax)
     ranked = np.lexsort((-values, clusters))
     # One bar for each run of rows, and a run never straddles two clusters while they are few.
     ends = np.cumsum(sizes)
@@ -54,9 +50,9 @@ def silhouette(widths: ArrayLike, labels: ArrayLike, ax: Axes | None = None) -> 
             color=colour(cluster),
         )
     ax.axvline(0, color=NEUTRAL, lw=0.8)
-    ax.axvline(values.mean(), color=NEUTRAL, ls="--", lw=0.8)
+    ax.axvline(widths.mean, color=NEUTRAL, ls="--", lw=0.8)
     ax.set(xlim=(min(0, values.min() - 0.05), 1), ylim=(n, 0), yticks=[], xlabel="Silhouette width")
-    ax.set_title(f"Mean width = {values.mean():.2f}", loc="left", fontsize="medium")
+    ax.set_title(f"Mean width = {widths.mean:.2f}", loc="left", fontsize="medium")
     ax.spines[["left", "top", "right"]].set_visible(False)
     cluster_legend(ax, names, sizes)
     return ax
@@ -83,7 +79,7 @@ def scatter(
     data : array-like of shape (n, p), DataFrame or Dissimilarity
         What was clustered.
     labels : array-like of shape (n,)
-        The cluster of each row.
+        The cluster of each row. Rows labelled -1 are set aside, and drawn in grey.
     ax : matplotlib Axes, optional
         By default a new figure.
     metric, stand, types, weights
@@ -93,18 +89,19 @@ def scatter(
     -------
     matplotlib Axes
     """
-    if not isinstance(data, Distances):
-        data = as_distances(data, metric, stand=stand, types=types, weights=weights)
-    clusters, names = _clusters(labels, data.n)
-    sizes, rows = np.bincount(clusters), representatives(clusters, _MOST_POINTS)
-    rows = rows[np.argsort(-sizes[clusters[rows]], kind="stable")]  # small clusters on top
+    data = distances_of(data, metric, stand, types, weights, None)
+    partition = as_partition(labels, data.n)
+    groups = np.zeros(data.n, np.intp)  # 0 for the rows set aside
+    groups[partition.rows] = partition.codes + 1
+    company, rows = np.bincount(groups)[groups], representatives(groups, _MOST_POINTS)
+    rows = rows[np.argsort(-company[rows], kind="stable")]  # small clusters on top
     points, shares, axis = coordinates(data, rows)
     ax = axes(ax)
     ax.scatter(
         points[:, 0],
         points[:, 1],
-        c=[colour(cluster) for cluster in clusters[rows]],
-        s=np.clip(4000 / sizes[clusters[rows]] / len(sizes), 4, 30),
+        c=[colour(group - 1) for group in groups[rows]],
+        s=np.clip(4000 / company[rows] / max(1, len(partition.sizes)), 4, 30),
         alpha=0.8,
         linewidths=0,
         rasterized=len(rows) > 300,  # in SVG or PDF each dot would be a path of its own
@@ -113,14 +110,15 @@ def scatter(
     ax.set_aspect("equal", adjustable="datalim")
     if len(rows) < data.n:
         ax.set_title(f"{len(rows):,} of {data.n:,} rows", loc="left", fontsize="medium")
-    cluster_legend(ax, names, sizes)
+    cluster_legend(ax, partition.clusters, partition.sizes)
     return ax
 
 
 def eigenvalues(model: Any, ax: Axes | None = None, *, count: int | None = None) -> Axes:
     """Draw the smallest eigenvalues of a fitted spectral model's Laplacian.
 
-    A large step after the k-th suggests k clusters. A dashed line marks the model's own number.
+    A rise by a large factor after the k-th suggests k clusters. A dashed line marks the
+    model's own number.
 
     Parameters
     ----------
@@ -147,16 +145,3 @@ def eigenvalues(model: Any, ax: Axes | None = None, *, count: int | None = None)
     ax.set(xlabel="Rank, smallest first", ylabel="Eigenvalue")
     ax.set_title(f"{k} cluster{'s' * (k != 1)}", loc="left", fontsize="medium")
     return ax
-
-
-def _clusters(labels: ArrayLike, n: int) -> tuple[Indices, list[str]]:
-    """Code the labels from 0 in sorted order, and name each code."""
-    if np.shape(labels) != (n,):
-        raise ValueError(
-            f"The labels have shape {np.shape(labels)}, but there are {n:,} rows. "
-            "Give one label for each row, such as tree.cut(3)."
-        )
-    distinct, codes = np.unique(np.asarray(labels), return_inverse=True)
-    if distinct.dtype.kind == "i":
-        distinct = distinct + first_number.get()
-    return codes, [short(label) for label in distinct.tolist()]

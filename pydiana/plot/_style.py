@@ -1,7 +1,6 @@
 """What the plots share: axes, cluster colours, the legend and the names of rows."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
-from pydiana._runtime.messages import first_number
+from pydiana._runtime.messages import first_number, place
 from pydiana._tree import Tree
 
 NEUTRAL = "#444444"
@@ -46,18 +46,24 @@ def short(name: object) -> str:
     return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"
 
 
-def numbers(count: int) -> list[str]:
-    """Number rows or clusters: from 0 in Python, and from 1 in a report."""
-    return [str(i + first_number.get()) for i in range(count)]
+def require(given: object, kind: type, maker: str) -> None:
+    if not isinstance(given, kind):
+        raise TypeError(
+            f"Expected a {kind.__name__}, not a {type(given).__name__}. Pass the result of {maker}."
+        )
 
 
-def cluster_legend(ax: Axes, names: Sequence[str], sizes: Any, on_right: bool = True) -> None:
+def cluster_legend(
+    ax: Axes, names: NDArray[Any], sizes: NDArray[Any], on_right: bool = True
+) -> None:
     """List the clusters and their sizes beside the axes, where they hide nothing."""
     if not 1 < len(names) <= _LEGEND_ENTRIES:
         return
+    if names.dtype.kind == "i":
+        names = names + first_number.get()  # from 0 in Python, and from 1 in a report
     legend = ax.legend(
         [Patch(color=colour(cluster)) for cluster in range(len(names))],
-        [f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)],
+        [f"{short(name)} ({size:,})" for name, size in zip(names, sizes, strict=True)],
         title="Cluster\n(rows)",
         loc="upper left" if on_right else "upper right",
         bbox_to_anchor=(int(on_right), 1),
@@ -79,8 +85,7 @@ def name_leaves(ax: Axes, axis: Axis, tree: Tree) -> bool:
     if size < _SMALLEST_FONT:
         axis.set_ticks([])
         return False
-    names = tree.names or numbers(tree.n)
-    labels = [short(names[row]) for row in tree.order]
+    labels = [short(tree.names[row]) if tree.names else place(row, None) for row in tree.order]
     turned = upright and max(map(len, labels)) > 2
     axis.set_ticks(
         np.arange(tree.n),

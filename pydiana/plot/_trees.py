@@ -9,8 +9,9 @@ from matplotlib.collections import LineCollection
 from pydiana._analysis.outline import Outline, even_edges, outline
 from pydiana._tree import Nesting, Tree
 from pydiana._tree.gaps import Indices
-from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves, numbers
+from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves, require
 
+_MAKERS = "pydiana.diana or pydiana.Tree.from_linkage, or the tree_ of a fitted estimator"
 _R_RED = "#df536b"
 _MOST_BARS = 200
 _MOST_LEAVES = 200  # a larger dendrogram is a block of ink
@@ -33,7 +34,7 @@ def banner(tree: Tree, ax: Axes | None = None) -> Axes:
     -------
     matplotlib Axes
     """
-    _require_tree(tree)
+    require(tree, Tree, _MAKERS)
     ax, top = axes(ax), tree.height.max()
     if name_leaves(ax, ax.yaxis, tree):
         centres = np.arange(tree.n - 1) + 0.5
@@ -81,7 +82,7 @@ def dendrogram(
     -------
     matplotlib Axes
     """
-    _require_tree(tree)
+    require(tree, Tree, _MAKERS)
     if orientation not in ("top", "left"):
         raise ValueError(f"Unknown orientation {orientation!r}. Use 'top' or 'left'.")
     labels = tree.cut(1 if k is None and height is None else k, height=height, nesting=nesting)
@@ -113,7 +114,7 @@ def dendrogram(
         if height is None:
             height = np.sort(np.append(tree.height, 0))[tree.n - len(sizes) :][:2].mean()
         (ax.axhline if upright else ax.axvline)(height, color=NEUTRAL, ls="--", lw=0.8)
-    cluster_legend(ax, numbers(len(sizes)), sizes, on_right=upright or not named)
+    cluster_legend(ax, np.arange(len(sizes)), sizes, on_right=upright or not named)
 
     leaves, top = (-0.5, tree.n - 0.5), 1.03 * tree.height.max() or 1
     ax.set(xlim=leaves if upright else (top, 0), ylim=(0, top) if upright else leaves[::-1])
@@ -144,11 +145,3 @@ def _branches(drawn: Outline, leaf_labels: Indices) -> tuple[np.ndarray, list[in
 
 def _leaf_caption(n: int, drawn: int) -> str:
     return f"{n:,} rows{', summarised' * (drawn < n)}"
-
-
-def _require_tree(tree: object) -> None:
-    if not isinstance(tree, Tree):
-        raise TypeError(
-            f"Expected a Tree, not a {type(tree).__name__}. Pass the result of pydiana.diana, "
-            "or the tree_ of a fitted estimator."
-        )
