@@ -43,7 +43,7 @@ def sampling(n=50_000, sizes=(500, 2000, 10_000), seeds=range(10)):
 
 
 def dirty(n=1000, seeds=range(20)):
-    """Score the blobs' own rows against the truth. One that is set aside counts as misplaced."""
+    """Score the blobs' own rows against the truth. Those set aside count as one more cluster."""
     options = {
         "classic DIANA": {},
         '`splinter="median"`': {"splinter": "median"},

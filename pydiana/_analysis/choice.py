@@ -125,7 +125,7 @@ def choose_k(
     """Compare cuts of the DIANA tree, and pick the one with the highest mean silhouette width.
 
     Ties go to the smaller k. A cut that only parts stray rows from the rest is passed over if
-    another has a mean width above 0.5. Takes O(n²) time and no n by n matrix.
+    another has a mean width above 0.5. Costs about as much as two calls of `silhouette`.
 
     Parameters
     ----------

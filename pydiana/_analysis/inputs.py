@@ -14,6 +14,7 @@ from pydiana._tree import Tree
 
 SET_ASIDE = -1  # scikit-learn's label for a row in no cluster
 _CHECKED_PAIRS = 4
+_STORED_FROM_FEATURES, _STORED_UP_TO_ROWS = 100, 5000  # 100 MB
 
 
 class Partition(NamedTuple):
@@ -85,9 +86,16 @@ def distances_of(
     n_jobs: int | None,
 ) -> Distances:
     """Read the data as `diana` does, unless that has been done."""
-    if isinstance(data, Distances):
-        return data
-    return as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
+    distances: Distances = data
+    if not isinstance(data, Distances):
+        settings: dict[str, Any] = {"stand": stand, "types": types, "weights": weights}
+        distances = as_distances(data, metric, **settings, n_jobs=n_jobs)
+    n, p = distances.source.points.shape
+    if p < _STORED_FROM_FEATURES or n > _STORED_UP_TO_ROWS:
+        return distances
+    stored = distances.stored(n_jobs)  # wide rows cost more to compare again than to look up
+    # Only the rows themselves can explain a fault.
+    return stored if stored.source.stored.max() < np.inf else distances
 
 
 def require_tree_of(distances: Distances, tree: Tree) -> None:

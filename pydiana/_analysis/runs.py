@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.sweeps import Indices
-from pydiana._divisive import fit
+from pydiana._divisive.top import cut_top
 from pydiana._runtime.threads import thread_count
 from pydiana._tree import Nesting
 
@@ -31,7 +31,7 @@ def cut_rows(distances: Distances, rows: Indices, k: int, nesting: Nesting = "r"
     """Fit `rows` in the order given, on one thread, and label them in that order."""
     if len(rows) <= k:
         return np.arange(len(rows))
-    return fit(distances.subset(rows), 1, False).cut(k, nesting=nesting)
+    return cut_top(distances.subset(rows), k, nesting)
 
 
 def same_partition(a: NDArray[Any], b: NDArray[Any]) -> bool:

@@ -75,7 +75,7 @@ def silhouette(
 
     A row's width is (b - a) / max(a, b), where a is its mean distance to the rest of its cluster
     and b its mean distance to the nearest other cluster. A row alone in its cluster has width 0.
-    Takes O(n²) time and no n by n matrix.
+    Takes O(n²) time and linear memory, or up to 100 MB for rows of 100 columns or more.
 
     Parameters
     ----------
