@@ -281,7 +281,7 @@ def as_ordered(grid: Grid, typed: Typed, heading: str, levels: Sequence[str]) ->
 def look_alikes(typed: Typed) -> tuple[str, str] | None:
     """Return two categories that differ only in case, width, spacing or a final full stop."""
     seen: dict[str, str] = {}
-    for level in pd.unique(typed.values)[:1000]:
+    for level in typed.values.unique()[:1000]:
         if isinstance(level, str):
             key = "".join(unicodedata.normalize("NFKC", level).casefold().split()).rstrip(".")
             if seen.setdefault(key, level) != level:
