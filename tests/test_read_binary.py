@@ -169,6 +169,11 @@ def test_the_byte_limit_holds_after_unpacking(monkeypatch, pack):
         read_table(io.BytesIO(content))
 
 
+def test_a_file_that_swells_unusually_is_still_read_whole():
+    content = gzip.compress(serialize(encode(Dissimilarity(np.ones(1000 * 999 // 2)))))
+    assert read_rds(io.BytesIO(content)).values.sum() == 499_500
+
+
 def test_oversized_files_are_refused_from_their_stated_size(tmp_path, monkeypatch):
     with (path := tmp_path / "huge.csv").open("wb") as file:
         file.truncate(source.MAX_BYTES + 1)

@@ -114,7 +114,7 @@ def _type_columns(
 
 
 def _drop_summary(grid: Grid, columns: list[Typed]) -> bool:
-    if not roles.ends_in_summary(columns):
+    if not roles.ends_in_summary(grid, columns):
         return False
     grid.warnings.append(
         f"The last row ({grid.row(grid.n - 1)}) holds the totals or means of the others, and was "

@@ -23,7 +23,7 @@ Rows = list[list[str]]
 
 HEAD_ROWS = 60  # the header is looked for among these
 _JUDGED_COLUMNS = 40
-_YEARS = range(1800, 2200)
+_is_year = re.compile(r"(18|19|20|21)[0-9]{2}").fullmatch
 
 
 @dataclass
@@ -78,6 +78,10 @@ class _Page:
         words, numbers = self.over_numbers(row)
         return bool(words) and not numbers
 
+    def could_be_data(self, row: list[str]) -> bool:
+        words, numbers = self.over_numbers(row)
+        return len(row) == self.length and bool(numbers) and not words
+
     def is_title(self, number: int) -> bool:
         row = self.rows[number]
         filled = _filled(row)
@@ -124,13 +128,14 @@ class _Page:
         series = self._is_series(numbers)
         if series and words:
             return True
+        body = [cell for below in self.sample for cell in self.over_numbers(below)[1]]
+        whole = [cell.isdigit() for cell in body]
         if series and not self._is_series(self.over_numbers(self.sample[-1])[1]):
-            body = [cell for below in self.sample for cell in self.over_numbers(below)[1]]
-            if int(numbers[0]) in _YEARS or not any(cell.isdigit() for cell in body):
+            if _is_year(numbers[0]) or not any(whole):
                 return True
-            if len(numbers) < (3 if numbers[0] == "0" else 4):
+            if len(numbers) < (4 if numbers[0] != "0" and all(whole) else 3):
                 return False
-        elif not words:
+        elif not words and not self._is_lone_year(numbers, body):
             return False
         raise ValueError(
             f"Row {number} ({_shown(row)}) could be the header or a row of data. "
@@ -142,6 +147,11 @@ class _Page:
         counts = [[str(i + first) for i in range(len(first_cells))] for first in (0, 1)]
         return 0 not in self.numeric or first_cells in counts or first_cells[:3] == row[1:4]
 
+    def _is_lone_year(self, numbers: list[str], body: list[str]) -> bool:
+        """Whether a year, beside a word, stands over values that are nothing like it."""
+        lone = len(numbers) == 1 < self.width and bool(_is_year(numbers[0]))
+        return lone and not any(map(_is_year, body))
+
     @staticmethod
     def _is_series(numbers: list[str]) -> bool:
         """Whether numbers look like headings: rising years, or even steps such as 0, 1, 2."""
@@ -152,7 +162,7 @@ class _Page:
         if not steps or min(steps) <= 0:
             return False
         even = len(steps) == 1 and (len(values) > 2 or values == [0, 1])
-        return even or all(value in _YEARS for value in values)
+        return even or all(map(_is_year, numbers))
 
 
 def find_layout(head: Rows, options: Options) -> Layout:
@@ -164,9 +174,13 @@ def find_layout(head: Rows, options: Options) -> Layout:
         notes.append(f"Passed over row {title}, above the table: {_shown(page.rows[title])}")
     top = numbers[0]
     if not (page.is_header(top) if options.header is None else options.header):
+        while notes and page.could_be_data(page.rows.get(top - 1, [])):  # thin, but no title
+            notes.pop()
+            top -= 1
         above = page.rows.get(top - 1, [])
         if options.header is False or _filled(above) < 2 or not page.all_words(above):
             return Layout([], None, top - 1, notes)
+        notes.pop()
         numbers.insert(0, top := top - 1)  # no title after all, but a header that is too short
 
     headings = [name_in(cell) for cell in head[top - 1]]

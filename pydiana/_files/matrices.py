@@ -49,6 +49,8 @@ def as_distances(
     square = np.array([columns[j].values for j in positions], dtype=np.float64).T
     upper = np.triu(np.ones((n, n), bool), 1)
     above, below = square[upper], square.T[upper]
+    if not (kind or labelled or (square > 0).any()):
+        return None
     if fault := _fault(square, above, below, names):
         if not (kind or labelled):
             return None

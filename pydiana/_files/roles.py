@@ -8,6 +8,7 @@ import pandas as pd
 from pydiana._files import spellings
 from pydiana._files.cells import Typed, as_names
 from pydiana._files.grid import Grid
+from pydiana._files.options import spelled
 
 # In fewer rows, a column may count 1, 2, 3 or never repeat itself by chance.
 _ENOUGH_ROWS = 5
@@ -73,7 +74,7 @@ def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
             return j
     leading = 1 if first and counts_rows(first) else 0
     for j, column in texts.items():
-        if column.problem or spellings.is_remark_heading(headings[j]):
+        if column.problem or _holds_remarks(grid, headings[j], column):
             continue
         eligible = j <= leading or n >= _ENOUGH_ROWS
         if eligible and _distinct(column) >= (_NEARLY_ALL if j <= leading else 1):
@@ -84,6 +85,11 @@ def find_names(grid: Grid, columns: dict[int, Typed]) -> int | None:
     if first and n >= 2 * _ENOUGH_ROWS and counts_rows(first, None) and first.values[0] >= 100:
         return 0  # years, or serial numbers
     return None
+
+
+def _holds_remarks(grid: Grid, heading: str, column: Typed) -> bool:
+    in_margin = not heading and any(grid.headings) and pd.isna(column.values).mean() >= 0.5
+    return bool(in_margin or spellings.is_remark_heading(heading))
 
 
 def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
@@ -101,7 +107,7 @@ def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
         dated = spellings.is_date_heading(heading)
         if dated and low < np.nanmin(column.values) and np.nanmax(column.values) < high:
             return "dates"
-    elif column.kind == "text" and not column.problem and spellings.is_remark_heading(heading):
+    elif column.kind == "text" and not column.problem and _holds_remarks(grid, heading, column):
         return "remarks"
     elif column.kind == "text" and not column.problem and grid.n >= _ENOUGH_ROWS:
         return "different in every row" if _distinct(column) == 1 else None
@@ -109,11 +115,11 @@ def reason_to_set_aside(grid: Grid, position: int, column: Typed) -> str | None:
 
 
 @np.errstate(over="ignore")
-def ends_in_summary(columns: list[Typed]) -> bool:
+def ends_in_summary(grid: Grid, columns: list[Typed]) -> bool:
     """Whether the last row holds the totals or means of the rows above it."""
     numeric = [column.values for column in columns if column.kind == "numeric"]
     labels = [column.values[-1] for column in columns if column.kind == "text"]
-    labels = [label for label in labels if isinstance(label, str)]
+    labels = [label.strip() for label in labels if isinstance(label, str) and label.strip()]
     n = len(columns[0].values)
     if n < 4 or not all(map(spellings.is_summary_label, labels)):
         return False
@@ -130,7 +136,20 @@ def ends_in_summary(columns: list[Typed]) -> bool:
             else:  # with no label to go by, small whole numbers could add up by chance
                 hits += bool(abs(last - total) <= 1e-9 * abs(last) and np.count_nonzero(above) > 2)
         if tried - hits > 2:
-            return False
+            break
     if labels:
-        return hits >= (1 if n >= _ENOUGH_ROWS else 2) and 2 * hits >= tried
-    return hits == tried >= 2 and n >= _ENOUGH_ROWS
+        if hits >= (1 if n >= _ENOUGH_ROWS else 2) and 2 * hits >= tried:
+            return True
+        grid.warnings.append(
+            f"The last row is labelled {labels[0]!r}, but is not surely a summary of the others, "
+            f"so it was kept. Leave it out with {spelled('footer', 1)}."
+        )
+        return False
+    if not (hits == tried >= 2 and n >= _ENOUGH_ROWS):
+        return False
+    if hits * n < 4 * _ENOUGH_ROWS:
+        raise ValueError(
+            f"The last row ({grid.row(n - 1)}) is the sum of the others, so it may be totals. "
+            f"Leave it out with {spelled('footer', 1)}, or keep it with {spelled('footer', 0)}."
+        )
+    return True

@@ -54,7 +54,7 @@ def _native(extra: RExtraInfo) -> str:
 
 
 class _Parser(ParserXDR):
-    """rdata's parser, but it notices a short file, and reads strings twenty times as fast."""
+    """rdata's parser, but it notices a short file, and makes no object for each string."""
 
     def __init__(self, data: bytes) -> None:
         super().__init__(memoryview(b""), expand_altrep=True, altrep_constructor_dict=_ALTREP)

@@ -21,7 +21,8 @@ MAX_BYTES = 2**31  # as stored, and after unpacking
 MAX_CELLS = MAX_BYTES // 8
 MAX_COLUMNS = 200_000
 
-_CHUNK = 2**24
+_CHUNK = 2**20
+_USUAL_RATIO = 20
 _PACKINGS: dict[tuple[bytes, ...], Any] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
@@ -114,12 +115,26 @@ def unpack(data: bytes) -> bytes:
         if data.startswith(signatures):
             try:
                 with opener(io.BytesIO(data)) as stream:
-                    return _drain(stream)
+                    return _inflate(stream, max(_CHUNK, _USUAL_RATIO * len(data)))
             except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
                 raise ValueError(
                     f"It is cut short or damaged ({error}). Save or copy it again."
                 ) from error
     return data
+
+
+def _inflate(stream: IO[bytes], usual_size: int) -> bytes:
+    """Unpack a stream. One that swells unusually is measured first, without keeping it."""
+    gathered = io.BytesIO()
+    while gathered.tell() <= min(usual_size, MAX_BYTES):
+        if not gathered.write(stream.read(_CHUNK)):
+            return gathered.getvalue()
+    size = gathered.tell()
+    while size <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
+        size += len(chunk)
+    check_size(size, MAX_BYTES, "bytes")
+    stream.seek(0)
+    return _drain(stream)
 
 
 def format_of(data: bytes) -> str:
