@@ -101,6 +101,7 @@ def test_progress_bar(capsys):
     ("clusters", "settings", "message"),
     [
         (0, {}, "number of clusters is 0"),
+        ([0, 1] * 45, {}, "labels or a tree are not enough"),
         (91, {}, "from 1 to 90"),
         (3, {"resamples": -1}, "resamples is -1"),
         (3, {"resamples": 0, "shuffles": 0}, "nothing would be tested"),

@@ -17,6 +17,7 @@ from pydiana._runtime.messages import listing
 from pydiana._tree import Tree
 
 _PRINTED_DIFFERENCES = 3
+_MOST_CLUSTERS = 500  # the surrogate's memory grows with their square
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,7 +99,7 @@ def explain(
         The table in the units to report. It need not be the one that was clustered: after
         scaling or PCA, pass the original columns.
     labels : array-like of shape (n,)
-        Numbers or text, from any method. Rows labelled -1 are set aside.
+        Numbers or text for 2 to 500 clusters, from any method. Rows labelled -1 are set aside.
     tree : Tree, optional
         The tree of which the labels are a cut. With it the two sides of each split are
         contrasted; without it, each cluster and the rest.
@@ -125,7 +126,8 @@ def explain(
     """
     variables = as_variables(data, types)
     partition = as_partition(labels, len(variables.values))
-    require_clusters(partition, len(partition.rows), "An explanation needs at least 2 clusters.")
+    purpose = f"An explanation takes from 2 to {_MOST_CLUSTERS} clusters."
+    require_clusters(partition, _MOST_CLUSTERS, purpose)
     variables = variables._replace(values=variables.values[partition.rows])
     most = None if max_rules is None else whole_number(max_rules, "max_rules", 2)
     seed = whole_number(random_state, "random_state", 0)

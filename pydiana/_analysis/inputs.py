@@ -86,6 +86,8 @@ def distances_of(
     n_jobs: int | None,
 ) -> Distances:
     """Read the data as `diana` does, unless that has been done."""
+    if isinstance(data, Tree):
+        raise ValueError("A tree holds no distances. Pass the data first, and the tree as tree=.")
     distances: Distances = data
     if not isinstance(data, Distances):
         settings: dict[str, Any] = {"stand": stand, "types": types, "weights": weights}
@@ -100,6 +102,8 @@ def distances_of(
 
 def require_tree_of(distances: Distances, tree: Tree) -> None:
     """Refuse a tree that was fitted on other rows or with other settings."""
+    if not isinstance(tree, Tree):
+        raise TypeError(f"tree is a {type(tree).__name__}. Pass a Tree, such as model.tree_.")
     if tree.n != distances.n:
         raise ValueError(
             f"The tree has {tree.n:,} leaves, but the data has {distances.n:,} rows. "

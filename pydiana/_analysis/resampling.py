@@ -162,6 +162,11 @@ def stability(
                 "and nesting cannot apply. Set them on the estimator."
             )
         refit, labels = _by_estimator(clusters, data, seed)
+    elif np.ndim(clusters) or isinstance(clusters, Tree):
+        raise ValueError(
+            "stability clusters the rows again, so labels or a tree are not enough. Give the "
+            "number of clusters, as in stability(data, 3, tree=tree), or an estimator."
+        )
     else:
         k = whole_number(clusters, "The number of clusters", 1)
         distances = distances_of(data, metric, stand, types, weights, n_jobs)

@@ -81,7 +81,7 @@ def imitate(
     def train(fold: tuple[Indices, Indices] | None) -> Any:
         model = DecisionTreeClassifier(max_leaf_nodes=leaves, ccp_alpha=pruning, random_state=seed)
         if fold is None:
-            return model.fit(frame, partition.clusters[codes])
+            return model.fit(frame, np.array(partition.clusters.tolist())[codes])
         seen, held = fold
         return (model.fit(matrix[seen], codes[seen]).predict(matrix[held]) == codes[held]).sum()
 
