@@ -144,6 +144,13 @@ def test_results_are_immutable_and_inputs_are_not_frozen():
         result.widths = None
 
 
+def test_progress_bars(capsys):
+    pydiana.choose_k(BLOBS)
+    assert not capsys.readouterr().err
+    pydiana.choose_k(BLOBS, progress=True)
+    assert "Silhouettes" in capsys.readouterr().err
+
+
 def test_no_matrix_is_held():
     data = np.random.default_rng(0).normal(size=(6000, 3))
     tree = pydiana.choose_k(data, [2]).tree

@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.inputs import as_partition, distances_of, require_tree_of, whole_number
+from pydiana._analysis.inputs import (
+    as_partition,
+    distances_of,
+    require_tree_of,
+    stored_if_cheaper,
+    whole_number,
+)
 from pydiana._analysis.results import Result, counted, text_table
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.widths import Silhouette, silhouettes
@@ -121,6 +127,7 @@ def choose_k(
     types: Types | None = None,
     weights: Weights | None = None,
     n_jobs: int | None = None,
+    progress: bool | None = None,
 ) -> Choice:
     """Compare cuts of the DIANA tree, and pick the one with the highest mean silhouette width.
 
@@ -137,7 +144,7 @@ def choose_k(
         The tree of this data under these settings, if it has been fitted already.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
-    metric, stand, types, weights, n_jobs : optional
+    metric, stand, types, weights, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -150,15 +157,16 @@ def choose_k(
     >>> pydiana.choose_k([[0], [1], [10], [11], [20], [21], [22]]).k
     3
     """
-    distances = distances_of(data, metric, stand, types, weights, n_jobs)
+    distances = stored_if_cheaper(distances_of(data, metric, stand, types, weights, n_jobs), n_jobs)
     wanted = _valid_ks(ks, distances.n)
     if tree is None:
-        tree = fit(distances, n_jobs)
+        tree = fit(distances, n_jobs, progress)
     else:
         require_tree_of(distances, tree)
     partitions = [as_partition(tree.cut(k, nesting=nesting), tree.n) for k in wanted]
-    widths = silhouettes(distances, partitions, n_jobs)
-    dunn, cophenetic = dunn_and_cophenetic(distances, tree, [p.codes for p in partitions], n_jobs)
+    widths = silhouettes(distances, partitions, n_jobs, progress)
+    cuts = [partition.codes for partition in partitions]
+    dunn, cophenetic = dunn_and_cophenetic(distances, tree, cuts, n_jobs, progress)
     candidates = tuple(map(Candidate, wanted, widths, dunn.tolist()))
     return Choice(*_pick(candidates, tree.n), candidates, cophenetic, tree)
 
@@ -181,6 +189,11 @@ def _valid_ks(ks: Any, n: int) -> list[int]:
             f"Cannot compare {wanted[-1]:,} clusters of {n:,} rows. Give k from 2 to {n - 1:,}."
         )
     return wanted
+
+
+def strength(width: float) -> str:
+    """Say in a sentence how much structure a mean silhouette width shows."""
+    return next(text for floor, text in _STRENGTHS if width > floor)
 
 
 def _strays(candidate: Candidate, n: int) -> int:
@@ -207,7 +220,7 @@ def _pick(candidates: Sequence[Candidate], n: int) -> tuple[int, str]:
         else:
             passed = listing([scored(each) for each in ranked[: ranked.index(best)]], 3)
             opening += f", apart from cuts that only part stray rows from the rest: {passed}."
-    sentences = [opening, next(text for floor, text in _STRENGTHS if width > floor)]
+    sentences = [opening, strength(width)]
     if strays := _strays(best, n):
         sentences.append(
             f"However, this cut only parts {counted(strays, 'row')} from the rest: "

@@ -88,14 +88,17 @@ def distances_of(
     """Read the data as `diana` does, unless that has been done."""
     if isinstance(data, Tree):
         raise ValueError("A tree holds no distances. Pass the data first, and the tree as tree=.")
-    distances: Distances = data
-    if not isinstance(data, Distances):
-        settings: dict[str, Any] = {"stand": stand, "types": types, "weights": weights}
-        distances = as_distances(data, metric, **settings, n_jobs=n_jobs)
+    if isinstance(data, Distances):
+        return data
+    return as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
+
+
+def stored_if_cheaper(distances: Distances, n_jobs: int | None) -> Distances:
+    """Keep the distances of wide rows, which cost more to compare again than to look up."""
     n, p = distances.source.points.shape
     if p < _STORED_FROM_FEATURES or n > _STORED_UP_TO_ROWS:
         return distances
-    stored = distances.stored(n_jobs)  # wide rows cost more to compare again than to look up
+    stored = distances.stored(n_jobs)
     # Only the rows themselves can explain a fault.
     return stored if stored.source.stored.max() < np.inf else distances
 

@@ -14,6 +14,7 @@ from pydiana._analysis.inputs import (
     distances_of,
     require_tree_of,
     seeded_clone,
+    stored_if_cheaper,
     whole_number,
 )
 from pydiana._analysis.results import Result, counted, text_table
@@ -169,7 +170,9 @@ def stability(
         )
     else:
         k = whole_number(clusters, "The number of clusters", 1)
-        distances = distances_of(data, metric, stand, types, weights, n_jobs)
+        distances = stored_if_cheaper(
+            distances_of(data, metric, stand, types, weights, n_jobs), n_jobs
+        )
         if tree is None:
             tree = fit(distances, n_jobs, progress)
         elif tree.method != "diana":

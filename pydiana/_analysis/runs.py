@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from pydiana._analysis.progress import progress_bar
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.sweeps import Indices
 from pydiana._divisive.top import cut_top
@@ -58,7 +59,6 @@ def run_many(
     """
     from joblib import Parallel, delayed
     from joblib.parallel import get_active_backend
-    from tqdm import tqdm
 
     thread_count(n_jobs)  # refuses 0
     workers = n_jobs or get_active_backend()[1] or -1
@@ -67,8 +67,7 @@ def run_many(
         for start in range(0, count, per_task)
     )
     outcomes: list[Outcome] = []
-    hidden, delay = (None, 0.5) if progress is None else (not progress, 0)
-    with tqdm(desc=title, total=count, disable=hidden, delay=delay, leave=False) as bar:
+    with progress_bar(title, count, progress) as bar:
         for some in Parallel(workers, prefer="threads", return_as="generator", batch_size=1)(tasks):
             outcomes += some
             bar.update(len(some))

@@ -12,7 +12,11 @@ from pydiana._tree import Tree
 
 
 def dunn_and_cophenetic(
-    distances: Distances, tree: Tree, cuts: Sequence[Indices], n_jobs: int | None
+    distances: Distances,
+    tree: Tree,
+    cuts: Sequence[Indices],
+    n_jobs: int | None,
+    progress: bool | None,
 ) -> tuple[Doubles, float]:
     """Measure a tree and its cuts, which are listed from the coarsest to the finest."""
     order, top = np.array(tree.order), float(tree.height.max())
@@ -35,7 +39,7 @@ def dunn_and_cophenetic(
         onwards = np.maximum.accumulate(extremes[::-2])[::-1]
         return before[own].min(axis=1), onwards[own].max(axis=1), totals[1:].sum(axis=1)
 
-    found = map_strips(measure, distances, order, height, n_jobs)
+    found = map_strips(measure, distances, order, height, n_jobs, progress, "Dunn indices")
     separations, diameters, sums = zip(*found, strict=True)
     x, y, xx, yy, xy = np.sum(sums, axis=0) / (tree.n * (tree.n - 1) / 2)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from pydiana._analysis.progress import progress_bar
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import Doubles, Source, distances
 from pydiana._dissimilarity.sweeps import Indices, as_columns, tile_width
@@ -31,6 +32,8 @@ def map_strips(
     objects: Indices,
     height: int,
     n_jobs: int | None,
+    progress: bool | None,
+    title: str,
 ) -> list[Found]:
     """Call `function` with each slice of `objects` and their columns, on threads."""
     width = strip_width(among.source, len(objects), height)
@@ -39,7 +42,17 @@ def map_strips(
         strip = slice(start, min(start + width, len(objects)))
         return function(strip, as_columns(among.source.points[objects[strip]], objects[strip]))
 
-    return thread_map(run, range(0, len(objects), width), n_jobs)
+    def run_and_count(start: int) -> Found:
+        found = run(start)
+        with bar.get_lock():
+            bar.update(min(width, len(objects) - start))
+        return found
+
+    starts = range(0, len(objects), width)
+    if len(starts) == 1 and not progress:
+        return [run(0)]
+    with progress_bar(title, len(objects), progress) as bar:
+        return thread_map(run_and_count, starts, n_jobs)
 
 
 @kernel

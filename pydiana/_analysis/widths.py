@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import Partition, as_partition, distances_of, require_clusters
+from pydiana._analysis.inputs import (
+    Partition,
+    as_partition,
+    distances_of,
+    require_clusters,
+    stored_if_cheaper,
+)
 from pydiana._analysis.results import Result, text_table
 from pydiana._analysis.strips import add_to_clusters, map_strips
 from pydiana._dissimilarity import Distances, Metric, Types, Weights
@@ -70,6 +76,7 @@ def silhouette(
     types: Types | None = None,
     weights: Weights | None = None,
     n_jobs: int | None = None,
+    progress: bool | None = None,
 ) -> Silhouette:
     """Compute the widths that R's ``cluster::silhouette`` computes, bit for bit.
 
@@ -83,7 +90,7 @@ def silhouette(
         As for `diana`.
     labels : array-like of shape (n,)
         Numbers or text, from any method. Rows labelled -1 are set aside.
-    metric, stand, types, weights, n_jobs : optional
+    metric, stand, types, weights, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -101,17 +108,20 @@ def silhouette(
     >>> pydiana.silhouette([[0], [1], [4], [5]], [0, 0, 1, 1]).widths.round(2)
     array([0.78, 0.71, 0.71, 0.78])
     """
-    distances = distances_of(data, metric, stand, types, weights, n_jobs)
+    distances = stored_if_cheaper(distances_of(data, metric, stand, types, weights, n_jobs), n_jobs)
     partition = as_partition(labels, distances.n)
     purpose = "A silhouette needs at least 2 clusters, and fewer clusters than rows."
     require_clusters(partition, len(partition.rows) - 1, purpose)
-    return silhouettes(distances, [partition], n_jobs)[0]
+    return silhouettes(distances, [partition], n_jobs, progress)[0]
 
 
 def silhouettes(
-    distances: Distances, partitions: Sequence[Partition], n_jobs: int | None
+    distances: Distances,
+    partitions: Sequence[Partition],
+    n_jobs: int | None,
+    progress: bool | None = False,
 ) -> list[Silhouette]:
-    """Score partitions of the same rows, each of which subdivides the one before it."""
+    """Score several partitions of the same rows, in one pass."""
     rows = partitions[0].rows
     lines, paths = _shared_lines(partitions)
     widths = [np.full(distances.n, np.nan) for _ in partitions]
@@ -127,7 +137,7 @@ def silhouettes(
             widths[at][some], nearest = _widths(sums[lines[at], : len(some)], codes[strip], sizes)
             neighbors[at][some] = clusters[nearest]
 
-    map_strips(score, distances, rows, height, n_jobs)
+    map_strips(score, distances, rows, height, n_jobs, progress, "Silhouettes")
     return [
         Silhouette(each.labels, near, width, each.clusters, each.sizes, distances.names)
         for each, near, width in zip(partitions, neighbors, widths, strict=True)
@@ -140,14 +150,13 @@ def _shared_lines(partitions: Sequence[Partition]) -> tuple[list[Indices], Indic
     Return each partition's lines by cluster, and each row's lines, padded with -1.
     """
     m = len(partitions[0].codes)
-    known: dict[tuple[int, int], int] = {}
+    known: dict[bytes, int] = {}
     paths, filled = np.full((m, len(partitions)), -1), np.zeros(m, np.intp)
     lines = []
     for partition in partitions:
         before = len(known)
-        # Among nested clusters, the first member and the size identify one.
-        firsts = np.unique(partition.codes, return_index=True)[1]
-        keys = zip(firsts.tolist(), partition.sizes.tolist(), strict=True)
+        by_cluster = np.argsort(partition.codes, kind="stable")
+        keys = (each.tobytes() for each in np.split(by_cluster, np.cumsum(partition.sizes)[:-1]))
         lines.append(np.array([known.setdefault(key, len(known)) for key in keys]))
         line_of_row = lines[-1][partition.codes]
         new = np.flatnonzero(line_of_row >= before)

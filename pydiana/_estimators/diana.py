@@ -298,7 +298,13 @@ class Diana(ClusterMixin, BaseEstimator):
             tree = fit(distances, self.n_jobs, self.progress)
         self.tree_, self.tree_rows_, self.choice_ = tree, rows, None
         if self.n_clusters == "auto":
-            self.choice_ = choose_k(distances, tree=tree, nesting=self.nesting, n_jobs=self.n_jobs)
+            self.choice_ = choose_k(
+                distances,
+                tree=tree,
+                nesting=self.nesting,
+                n_jobs=self.n_jobs,
+                progress=self.progress,
+            )
             self._tree_labels = self.choice_.labels
         elif self.distance_threshold is not None:
             self._tree_labels = tree.cut(height=self.distance_threshold, nesting=self.nesting)
