@@ -151,6 +151,7 @@ def test_long_files_follow_the_same_rules_as_short_ones(ending):
         ("gene,1,2,3\ng1,0.5,0.1,2\ng2,1.5,3,2\n", "could be the header"),
         ("land,2019\nA,1\nB,5\n", "could be the header"),
         ("x,y\n1,1\n1,2\n2,1\n2,2\n6,6\n", "row 6.*may be totals"),
+        ("x\n1\n1e5%\n4\n", "holds '1e5%'"),
         (HEADER, "no rows of data"),
         ("", "empty"),
         (" \n\n", "no cells"),

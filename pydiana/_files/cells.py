@@ -187,9 +187,8 @@ class Typist:
         thousands = "." if self.decimal == "," else ","
         noise = f"[{thousands}+]|{spellings.GROUPING}|{spellings.CURRENCY}"
         plain = pc.replace_substring_regex(spelt, noise, "")
-        for old, new in ((",", "."), ("\u2212", "-")):
+        for old, new in ((",", "."), ("\u2212", "-"), ("%", "e-2")):
             plain = pc.replace_substring(plain, old, new)
-        plain = pc.replace_substring_regex(plain, "^([^eE]*)%$", r"\1e-2")
         values = pc.if_else(absent, None, plain).cast(pa.float64()).to_numpy(zero_copy_only=False)
         return Typed("numeric", values[codes])
 

@@ -35,7 +35,8 @@ def counts_rows(column: Typed, starts: Collection[int] | None = (0, 1)) -> bool:
     values = column.values
     if column.kind != "numeric" or (starts is not None and values[0] not in starts):
         return False
-    return bool(values[0] + len(values) - 1 == values[-1] and (np.diff(values) == 1).all())
+    ends_fit = np.isfinite(values[0]) and float(values[0]) + len(values) - 1 == float(values[-1])
+    return bool(ends_fit and (values == float(values[0]) + np.arange(len(values))).all())
 
 
 def _is_identifier(column: Typed, heading: str) -> bool:

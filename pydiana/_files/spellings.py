@@ -25,9 +25,9 @@ GROUPING = "[ '\u2019\u00a0\u202f]"
 def _number(decimal: str, thousands: str) -> str:
     whole = f"[1-9][0-9]{{0,2}}(?:(?:[{thousands}]|{GROUPING})[0-9]{{3}})+"
     plain = f"(?:[0-9]+(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    digits = f"(?:{plain}(?:[eE][+-]?[0-9]+)?|{whole}(?:[{decimal}][0-9]*)?)"
+    digits = f"(?:{plain}|{whole}(?:[{decimal}][0-9]*)?)"
     after = f"(?:{GROUPING}?(?:%|{CURRENCY}))?"
-    return f"[+\u2212-]?(?:(?:{CURRENCY} ?)?{digits}{after}|[iI]nf(?:inity)?|INF)"
+    return f"[+\u2212-]?(?:(?:{CURRENCY} ?)?{digits}{after}|{plain}[eE][+-]?[0-9]+|[iI]nf(?:inity)?|INF)"
 
 
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
