@@ -27,7 +27,8 @@ def _number(decimal: str, thousands: str) -> str:
     plain = f"(?:[0-9]+(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     digits = f"(?:{plain}|{whole}(?:[{decimal}][0-9]*)?)"
     after = f"(?:{GROUPING}?(?:%|{CURRENCY}))?"
-    return f"[+\u2212-]?(?:(?:{CURRENCY} ?)?{digits}{after}|{plain}[eE][+-]?[0-9]+|[iI]nf(?:inity)?|INF)"
+    scientific = f"{plain}[eE][+-]?[0-9]+|[iI]nf(?:inity)?|INF"
+    return f"[+\u2212-]?(?:(?:{CURRENCY} ?)?{digits}{after}|{scientific})"
 
 
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
