@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from pydiana import plot
 from pydiana._analysis import Explanation
-from pydiana._analysis.choice import _STRENGTHS
+from pydiana._analysis.choice import strength
 from pydiana._analysis.results import counted, number, percent
 from pydiana._files import Reading
 from pydiana._report.figures import embed
@@ -55,7 +55,7 @@ def cluster_page(
         listing=listing,
         number=number,
         percent=percent,
-        strength=lambda width: next(text for floor, text in _STRENGTHS if width > floor),
+        strength=strength,
     )
 
 
