@@ -57,8 +57,7 @@ def test_gower(check, mixed):
     check(choice.silhouette, given)
 
 
-@pytest.mark.parametrize("columns", [90, 120])  # the wider table has its distances stored
-def test_many_strips_on_threads(check, columns):
-    table = np.random.default_rng(0).normal(size=(1500, columns)).round(1)
+def test_many_strips_on_threads(check):
+    table = np.random.default_rng(0).normal(size=(1500, 120)).round(1)
     for candidate in pydiana.choose_k(table, [2, 7], n_jobs=2).candidates:
         check(candidate.silhouette, pydiana.daisy(table))

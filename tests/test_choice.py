@@ -48,10 +48,10 @@ def test_rows_set_aside_take_no_part():
 
 @pytest.mark.parametrize("nesting", ["r", "splits"])
 @pytest.mark.parametrize("scale", [1, 1e-150, 1e150])
-@pytest.mark.parametrize("cells", [2**12, 2**27])
-def test_dunn_and_cophenetic_equal_their_definitions(nesting, scale, cells, monkeypatch):
-    monkeypatch.setattr("pydiana._analysis.strips._TASK_CELLS", cells)
-    data = np.random.default_rng(3).normal(size=(290, 5)) * scale
+@pytest.mark.parametrize("columns", [5, 90])  # the wider rows pass in several bands
+def test_dunn_and_cophenetic_equal_their_definitions(nesting, scale, columns, monkeypatch):
+    monkeypatch.setattr("pydiana._analysis.strips._TASK_CELLS", 1)
+    data = np.random.default_rng(3).normal(size=(290, columns)) * scale
     choice, d = pydiana.choose_k(data, [2, 3, 9, 40, 289], nesting=nesting), pdist(data)
     for candidate in choice.candidates:
         labels = choice.tree.cut(candidate.k, nesting=nesting)

@@ -64,9 +64,9 @@ def test_in_a_pipeline_with_cosine_distance():
 @pytest.mark.parametrize(
     "metric", ["euclidean", "cityblock", "cosine", "correlation", "chebyshev", "braycurtis"]
 )
-@pytest.mark.parametrize("spread", [0.5, 4])
-def test_predict_takes_the_nearest_fitted_row(metric, spread):
-    data = make_blobs(2400, 4, centers=5, cluster_std=spread, random_state=0)[0]
+@pytest.mark.parametrize(("spread", "columns"), [(0.5, 4), (4, 4), (30, 100)])
+def test_predict_takes_the_nearest_fitted_row(metric, spread, columns):
+    data = make_blobs(2400, columns, centers=5, cluster_std=spread, random_state=0)[0]
     model = Diana(6, metric=metric).fit(data[:400])
     nearest = cdist(data[400:], data[:400], metric).argmin(axis=1)
     assert model.predict(data[400:]).tolist() == model.labels_[nearest].tolist()

@@ -64,6 +64,11 @@ def test_only_the_seed_decides():
     assert not same(first, pydiana.stability(SURVEY, 4, random_state=1))
 
 
+def test_wide_rows_give_the_runs_of_their_distances():
+    wide = np.random.default_rng(0).normal(size=(40, 120))
+    assert same(pydiana.stability(wide, 3, **FEW), pydiana.stability(pydiana.daisy(wide), 3, **FEW))
+
+
 @pytest.mark.parametrize("form", [np.ndarray.tolist, pd.DataFrame, pydiana.daisy])
 def test_the_estimator_gives_the_same_runs(form):
     by_count = pydiana.stability(SURVEY, 4, **FEW)

@@ -7,13 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.inputs import (
-    as_partition,
-    distances_of,
-    require_tree_of,
-    stored_if_cheaper,
-    whole_number,
-)
+from pydiana._analysis.inputs import as_partition, distances_of, require_tree_of, whole_number
 from pydiana._analysis.results import Result, counted, text_table
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.widths import Silhouette, silhouettes
@@ -132,7 +126,7 @@ def choose_k(
     """Compare cuts of the DIANA tree, and pick the one with the highest mean silhouette width.
 
     Ties go to the smaller k. A cut that only parts stray rows from the rest is passed over if
-    another has a mean width above 0.5. Costs about as much as two calls of `silhouette`.
+    another has a mean width above 0.5. Takes O(n²) time and no n by n matrix.
 
     Parameters
     ----------
@@ -157,7 +151,7 @@ def choose_k(
     >>> pydiana.choose_k([[0], [1], [10], [11], [20], [21], [22]]).k
     3
     """
-    distances = stored_if_cheaper(distances_of(data, metric, stand, types, weights, n_jobs), n_jobs)
+    distances = distances_of(data, metric, stand, types, weights, n_jobs)
     wanted = _valid_ks(ks, distances.n)
     if tree is None:
         tree = fit(distances, n_jobs, progress)

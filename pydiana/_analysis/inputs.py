@@ -14,7 +14,6 @@ from pydiana._tree import Tree
 
 SET_ASIDE = -1  # scikit-learn's label for a row in no cluster
 _CHECKED_PAIRS = 4
-_STORED_FROM_FEATURES, _STORED_UP_TO_ROWS = 100, 5000  # 100 MB
 
 
 class Partition(NamedTuple):
@@ -91,16 +90,6 @@ def distances_of(
     if isinstance(data, Distances):
         return data
     return as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
-
-
-def stored_if_cheaper(distances: Distances, n_jobs: int | None) -> Distances:
-    """Keep the distances of wide rows, which cost more to compare again than to look up."""
-    n, p = distances.source.points.shape
-    if p < _STORED_FROM_FEATURES or n > _STORED_UP_TO_ROWS:
-        return distances
-    stored = distances.stored(n_jobs)
-    # Only the rows themselves can explain a fault.
-    return stored if stored.source.stored.max() < np.inf else distances
 
 
 def require_tree_of(distances: Distances, tree: Tree) -> None:

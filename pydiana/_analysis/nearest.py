@@ -55,9 +55,10 @@ def label_by_nearest(
 def _nearest(
     source: Source, rows: Indices, radii: Doubles, points: Doubles
 ) -> tuple[Doubles, Indices]:
-    out = np.empty((2, len(points)))
-    find_nearest(source, rows, radii, as_columns(points, -1), len(points), out)
-    return out[0], out[1].astype(np.intp)
+    columns, count = as_columns(points, -1), len(points)
+    out = np.repeat([[np.inf], [-1]], columns.shape[1], axis=1)
+    find_nearest(source, rows, radii, columns, count, out)
+    return out[0, :count], out[1, :count].astype(np.intp)
 
 
 def _by_pivots(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:

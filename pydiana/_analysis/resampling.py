@@ -14,12 +14,11 @@ from pydiana._analysis.inputs import (
     distances_of,
     require_tree_of,
     seeded_clone,
-    stored_if_cheaper,
     whole_number,
 )
 from pydiana._analysis.results import Result, counted, text_table
 from pydiana._analysis.runs import cut_rows, resampled_rows, run_many, same_partition, shuffled_rows
-from pydiana._dissimilarity import Dissimilarity, Metric, Types, Weights
+from pydiana._dissimilarity import Dissimilarity, Distances, Metric, Types, Weights
 from pydiana._dissimilarity.formulas import Doubles
 from pydiana._dissimilarity.sweeps import Indices
 from pydiana._divisive import fit
@@ -27,6 +26,7 @@ from pydiana._tree import Nesting, Tree
 
 Refit = Callable[[Indices], NDArray[Any]]  # clusters some rows, and labels them in that order
 _STABLE, _DISSOLVED = 0.75, 0.5  # Hennig's thresholds
+_STORED_FROM_FEATURES, _STORED_UP_TO_ROWS = 100, 5000  # 100 MB
 _TASK_PAIRS = 2**23  # some tens of milliseconds
 
 
@@ -170,9 +170,7 @@ def stability(
         )
     else:
         k = whole_number(clusters, "The number of clusters", 1)
-        distances = stored_if_cheaper(
-            distances_of(data, metric, stand, types, weights, n_jobs), n_jobs
-        )
+        distances = distances_of(data, metric, stand, types, weights, n_jobs)
         if tree is None:
             tree = fit(distances, n_jobs, progress)
         elif tree.method != "diana":
@@ -183,7 +181,7 @@ def stability(
         else:
             require_tree_of(distances, tree)
         labels = tree.cut(k, nesting=nesting)
-        refit = partial(cut_rows, distances, k=k, nesting=nesting)
+        refit = partial(cut_rows, _stored_if_cheaper(distances, n_jobs), k=k, nesting=nesting)
 
     n = len(labels)
     partition = as_partition(labels, n)
@@ -195,6 +193,16 @@ def stability(
     jaccards = np.array(found[:resamples]).reshape(resamples, len(partition.clusters))
     changed = np.array(found[resamples:], bool)
     return Stability(partition.labels, partition.clusters, partition.sizes, jaccards, changed)
+
+
+def _stored_if_cheaper(distances: Distances, n_jobs: int | None) -> Distances:
+    """Keep the distances of wide rows, which cost more to compare again than to look up."""
+    n, p = distances.source.points.shape
+    if p < _STORED_FROM_FEATURES or n > _STORED_UP_TO_ROWS:
+        return distances
+    stored = distances.stored(n_jobs)
+    # Only the rows themselves can explain a fault.
+    return stored if stored.source.stored.max() < np.inf else distances
 
 
 def _run(refit: Refit, codes: Indices, k: int, seed: int, resamples: int, run: int) -> Any:

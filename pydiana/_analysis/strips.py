@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-import numpy as np
-
 from pydiana._analysis.progress import progress_bar
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import Doubles, Source, distances
 from pydiana._dissimilarity.sweeps import Indices, as_columns, tile_width
 from pydiana._runtime import lanes
-from pydiana._runtime.jit import kernel
+from pydiana._runtime.jit import inlined, kernel
 from pydiana._runtime.lanes import WIDTH
 from pydiana._runtime.threads import thread_map
 
 Found = TypeVar("Found")
 _TASK_CELLS = 2**27  # distances times features: some tens of milliseconds
 _STRIP_CELLS = 2**19
+_LEAST_COLUMNS = 128  # with fewer, fetching wide rows from memory takes longer than using them
+_BAND_CELLS = 2**14
 
 
 def strip_width(source: Source, rows: int, height: int) -> int:
     """Return the columns for one task that passes `rows` over them and keeps `height` lines."""
     p = source.points.shape[1]
-    most = min(_TASK_CELLS // (rows * (p + 8)), _STRIP_CELLS // (height + p))
+    most = min(max(_TASK_CELLS // (rows * (p + 8)), _LEAST_COLUMNS), _STRIP_CELLS // (height + p))
     return WIDTH * max(1, most // WIDTH)
 
 
@@ -55,6 +55,12 @@ def map_strips(
         return thread_map(run_and_count, starts, n_jobs)
 
 
+@inlined
+def _band_height(source: Source) -> int:
+    """Return how many rows stay in the second-level cache while a strip passes over them."""
+    return 8 + _BAND_CELLS // (source.points.shape[1] + 1)
+
+
 @kernel
 def add_to_clusters(
     source: Source, rows: Indices, paths: Indices, columns: Doubles, count: int, sums: Doubles
@@ -63,16 +69,17 @@ def add_to_clusters(
 
     Rows are added in the order given. Ascending, that is R's plain sum.
     """
-    width = tile_width(source)
-    for tile in range(0, count, width):
-        for r in range(rows.size):
-            for at in range(tile, min(tile + width, count), WIDTH):
-                found = distances(source, rows[r], columns, at, count - at)
-                for step in range(paths.shape[1]):
-                    line = paths[r, step]
-                    if line < 0:
-                        break
-                    lanes.store(sums, line, at, lanes.load(sums, line, at) + found, WIDTH)
+    width, band = tile_width(source), _band_height(source)
+    for first in range(0, rows.size, band):
+        for tile in range(0, count, width):
+            for r in range(first, min(first + band, rows.size)):
+                for at in range(tile, min(tile + width, count), WIDTH):
+                    found = distances(source, rows[r], columns, at, count - at)
+                    for step in range(paths.shape[1]):
+                        line = paths[r, step]
+                        if line < 0:
+                            break
+                        lanes.store(sums, line, at, lanes.load(sums, line, at) + found, WIDTH)
 
 
 @kernel
@@ -94,36 +101,39 @@ def compare_with_tree(
     c. Line 0 of `totals` holds the pair's height y, the highest of the `gaps` between them. With
     x the distance times `scale`, less 1, the other lines sum x, y, xx, yy and xy.
     """
-    width = tile_width(source)
-    for tile in range(0, count, width):
-        stop = min(tile + width, count)
-        for leaf in range(start + stop - 2, -1, -1):  # leftwards, so heights only ever rise
-            line = 2 * cells[leaf]
-            for at in range(max(tile, leaf + 1 - start), stop, WIDTH):
-                left = stop - at
-                found = distances(source, order[leaf], columns, at, left)
-                least, most = lanes.load(extremes, line, at), lanes.load(extremes, line + 1, at)
-                lanes.store(extremes, line, at, lanes.where(least > found, found, least), left)
-                lanes.store(extremes, line + 1, at, lanes.larger(found, most), left)
-                x, y = found * scale - 1.0, lanes.larger(lanes.load(totals, 0, at), gaps[leaf])
-                lanes.store(totals, 0, at, y, left)
-                for k, term in enumerate((x, y, x * x, y * y, x * y), 1):
-                    lanes.store(totals, k, at, lanes.load(totals, k, at) + term, left)
+    width, band = tile_width(source), _band_height(source)
+    for last in range(start + count - 2, -1, -band):  # leftwards, so heights only ever rise
+        for tile in range(0, count, width):
+            stop = min(tile + width, count)
+            for leaf in range(last, max(last - band, -1), -1):
+                line = 2 * cells[leaf]
+                for at in range(max(tile, leaf + 1 - start), stop, WIDTH):
+                    left = stop - at
+                    found = distances(source, order[leaf], columns, at, left)
+                    least, most = lanes.load(extremes, line, at), lanes.load(extremes, line + 1, at)
+                    lanes.store(extremes, line, at, lanes.where(least > found, found, least), left)
+                    lanes.store(extremes, line + 1, at, lanes.larger(found, most), left)
+                    x, y = found * scale - 1.0, lanes.larger(lanes.load(totals, 0, at), gaps[leaf])
+                    lanes.store(totals, 0, at, y, left)
+                    for k, term in enumerate((x, y, x * x, y * y, x * y), 1):
+                        lanes.store(totals, k, at, lanes.load(totals, k, at) + term, left)
 
 
 @kernel
 def find_nearest(
     source: Source, rows: Indices, radii: Doubles, columns: Doubles, count: int, out: Doubles
 ) -> None:
-    """Write each column's least distance less radius, and the first place in `rows` with it.
+    """Lower ``out[0]`` to each column's least distance less radius; note its row in ``out[1]``.
 
-    Undefined distances are passed over. If none is left, the place is -1.
+    That is the first such place in `rows`. Undefined distances are passed over.
     """
-    for at in range(0, count, WIDTH):
-        least, nearest = lanes.repeat(np.inf), lanes.repeat(-1.0)
-        for r in range(rows.size):
-            found = distances(source, rows[r], columns, at, WIDTH) - radii[r]
-            nearer = least > found
-            least, nearest = lanes.where(nearer, found, least), lanes.where(nearer, r, nearest)
-        lanes.store(out, 0, at, least, count - at)
-        lanes.store(out, 1, at, nearest, count - at)
+    band = _band_height(source)
+    for first in range(0, rows.size, band):
+        for at in range(0, count, WIDTH):
+            least, nearest = lanes.load(out, 0, at), lanes.load(out, 1, at)
+            for r in range(first, min(first + band, rows.size)):
+                found = distances(source, rows[r], columns, at, WIDTH) - radii[r]
+                nearer = least > found
+                least, nearest = lanes.where(nearer, found, least), lanes.where(nearer, r, nearest)
+            lanes.store(out, 0, at, least, WIDTH)
+            lanes.store(out, 1, at, nearest, WIDTH)

@@ -8,13 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import (
-    Partition,
-    as_partition,
-    distances_of,
-    require_clusters,
-    stored_if_cheaper,
-)
+from pydiana._analysis.inputs import Partition, as_partition, distances_of, require_clusters
 from pydiana._analysis.results import Result, text_table
 from pydiana._analysis.strips import add_to_clusters, map_strips
 from pydiana._dissimilarity import Distances, Metric, Types, Weights
@@ -82,7 +76,7 @@ def silhouette(
 
     A row's width is (b - a) / max(a, b), where a is its mean distance to the rest of its cluster
     and b its mean distance to the nearest other cluster. A row alone in its cluster has width 0.
-    Takes O(n²) time and linear memory, or up to 100 MB for rows of 100 columns or more.
+    Takes O(n²) time and no n by n matrix.
 
     Parameters
     ----------
@@ -108,7 +102,7 @@ def silhouette(
     >>> pydiana.silhouette([[0], [1], [4], [5]], [0, 0, 1, 1]).widths.round(2)
     array([0.78, 0.71, 0.71, 0.78])
     """
-    distances = stored_if_cheaper(distances_of(data, metric, stand, types, weights, n_jobs), n_jobs)
+    distances = distances_of(data, metric, stand, types, weights, n_jobs)
     partition = as_partition(labels, distances.n)
     purpose = "A silhouette needs at least 2 clusters, and fewer clusters than rows."
     require_clusters(partition, len(partition.rows) - 1, purpose)
