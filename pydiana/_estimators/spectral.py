@@ -18,7 +18,7 @@ from pydiana._runtime.messages import place, warn
 from pydiana._spectral.embedding import embed
 from pydiana._spectral.features import Floats, Indices, first_copies, scale_features
 from pydiana._spectral.graph import KERNELS, ONE_WAY_STRENGTHS, neighbour_graph
-from pydiana._spectral.labelling import eigengap, kmeans_labels
+from pydiana._spectral.labelling import eigengap, hierarchy_weights, kmeans_labels
 from pydiana._spectral.native_threads import one_native_thread
 from pydiana._spectral.precomputed import checked_affinity
 
@@ -85,7 +85,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     affinity_matrix_ : scipy.sparse.csr_array of shape (n_samples, n_samples)
         The graph, with an empty diagonal.
     embedding_ : ndarray of shape (n_samples, n_clusters_)
-        The eigenvectors that were clustered.
+        The eigenvectors that were clustered. For DIANA those of small eigenvalues are stretched,
+        so that the weakest cuts come first in the tree.
     eigenvalues_ : ndarray of shape (n_clusters_,)
         Their eigenvalues, ascending. `spectrum` gives more.
     tree_ : Tree or None
@@ -241,6 +242,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             )
 
     def _label(self, first: Indices, distinct: int, rows: Names) -> None:
+        if self.assign_labels == "diana":
+            self.embedding_ *= hierarchy_weights(self.eigenvalues_)
         points = self.embedding_.take(first, axis=0)  # so that copies cannot be told apart
         self.tree_ = None
         if self.assign_labels == "diana":

@@ -138,7 +138,7 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> 
     sizes = np.bincount(connected_components(W)[1])
     checks = {}
     checks["eigenvalues"], checks["subspace"] = _eigenpairs(
-        ours, values, vectors, np.count_nonzero(sizes > 1), "normalised"
+        ours, values, vectors, int(np.count_nonzero(sizes > 1)), "normalised"
     )
     checks["partition"] = (
         checks["subspace"]

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from pydiana._spectral.eigensolver import smallest_eigenpairs
+from pydiana._spectral.factorising import by_factorising
 from pydiana._spectral.features import Floats
 
 _DENSE = 256  # nodes up to which a dense solver is the quicker one
@@ -35,6 +36,8 @@ def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
     if wanted := count - len(null):
         if n <= max(_DENSE, 12 * count):
             rest, vectors = _dense(W, mass, null, wanted)
+        elif factorised := by_factorising(W, _diagonal(W), mass, null, wanted):
+            rest, vectors = factorised
         else:
             solve = smallest_eigenpairs if n <= _CACHED else _reordered
             rest, vectors, iterations = solve(W, mass, null, wanted, max_iter)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from pydiana._runtime.jit import kernel
 from pydiana._spectral.features import Floats, Indices
@@ -88,10 +88,28 @@ def _weights(lengths: Floats, affinity: str, radius: float, epsilon: float, powe
 
 
 def _symmetric(n: int, heads: Indices, tails: Indices, weights: Floats) -> csr_array:
-    kept = np.flatnonzero(weights)
-    ends = heads[kept].astype(np.int32), tails[kept].astype(np.int32)
-    half = csr_array((weights[kept], ends), shape=(n, n))
-    return half + half.T
+    # Converting the transpose, which is the same matrix, is the quick way to sort the rows.
+    return csc_array(_both_ways(n, heads, tails, weights), shape=(n, n)).tocsr()
+
+
+@kernel
+def _both_ways(
+    n: int, heads: Indices, tails: Indices, weights: Floats
+) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    """File each edge that has weight under both of its ends, in compressed sparse form."""
+    starts = np.zeros(n + 2, np.int32)
+    for edge in range(len(weights)):
+        starts[heads[edge] + 2] += weights[edge] > 0
+        starts[tails[edge] + 2] += weights[edge] > 0
+    for node in range(2, n + 2):
+        starts[node] += starts[node - 1]
+    values, others = np.empty(starts[-1]), np.empty(starts[-1], np.int32)
+    for edge in range(len(weights)):
+        if weights[edge] > 0:
+            for node, other in ((heads[edge], tails[edge]), (tails[edge], heads[edge])):
+                at = starts[node + 1]
+                values[at], others[at], starts[node + 1] = weights[edge], other, at + 1
+    return values, others, starts[:-1]
 
 
 @kernel

@@ -10,52 +10,71 @@ from pydiana._runtime.threads import thread_count, thread_map
 from pydiana._spectral.features import Floats, Indices
 
 _BLOCK = 1024  # rows on each side of one task
-_STRIP = 128  # rows of one product, which then stays in the cache
+_STRIP = 256  # rows of one product, which then stays in the cache
 _RUN = 32  # bounds that are rejected together, in vector instructions
 
 
 def nearest_neighbours(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices]:
     """Return the distances and numbers of the k rows nearest to each row, itself left out."""
-    n, width = X.shape
-    # A tree prunes little until there are many more rows than corners of the space.
-    if width > 15 or (width > 5 and n < 2 ** (width + 4)):
+    if not _tree_pays(X):
         return _by_products(X, k, n_jobs)
     tree = KDTree(X, leafsize=16, balanced_tree=False, compact_nodes=False)
     order = tree.indices  # neighbouring queries visit the same leaves
-    workers = thread_count(n_jobs) if n > 2000 else 1
-    lengths, found = tree.query(X.take(order, axis=0), k + 1, workers=workers)
+    workers = thread_count(n_jobs) if len(X) > 2000 else 1
+    lengths, found = tree.query(X.take(order, axis=0), range(2, k + 2), workers=workers)
     place = np.empty_like(order)
-    place[order] = np.arange(n)
-    return lengths.take(place, axis=0)[:, 1:].copy(), found.take(place, axis=0)[:, 1:].copy()
+    place[order] = np.arange(len(X))
+    return lengths.take(place, axis=0), found.take(place, axis=0)
+
+
+def _tree_pays(X: Floats) -> bool:
+    """A tree prunes well once the rows far outnumber the corners of the space that they fill."""
+    n, width = X.shape
+    if width <= 4 or n < 15_000 or width > 32:
+        return width <= 4
+    # In m dimensions, eight times the neighbours lie within 8^(1/m) times the distance.
+    near, far = np.median(_by_products(X[:: n // 1000], 16, 1)[0][:, [1, 15]], axis=0)
+    return bool(np.log(far) - np.log(near) > np.log(8) / (np.log2(n) - 9.5)) if near else True
 
 
 def _by_products(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices]:
     """Compare all pairs by a float32 lower bound, and measure in float64 the few that pass."""
     n, width = X.shape
-    centred = X - np.median(X[:: 1 + n // 16], axis=0)
-    unit = 2.0 ** -np.frexp(max(centred.max(), -centred.min()))[1]  # float32 must not overflow
-    centred *= unit
-    # |x - y|² = |x|² + |y|² - 2 x·y. Shrinking the squares by the most that rounding and
-    # underflow can add to the product makes it a lower bound.
-    squares = np.einsum("ij,ij->i", centred, centred) * (1 - (width + 8) * 2.0**-22) - 1e-30
-    ones = np.ones(n)
-    left = np.vstack([centred.T, squares, ones], dtype=np.float32).T
-    right = np.vstack([-2 * left.T[:width], ones, squares], dtype=np.float32)
+    sample = np.sort(X[:: 1 + n // 8], axis=0)
+    centred = X - sample[len(sample) // 2]
+    unit = 2.0 ** -max(np.frexp(max(centred.max(), -centred.min()))[1], -500)  # for float32's range
+    # |x - y|² = |x|² + |y|² - 2 x·y. Rounding and underflow add less than the slack of x and y.
+    left = np.ones((n, width + 2), np.float32)
+    np.multiply(centred, unit, out=left[:, :width], casting="same_kind")
+    squares = np.vecdot(centred, centred) * unit**2
+    slack = (squares * (width + 8) * 2.0**-23 + 1e-30).astype(np.float32)
+    left[:, width] = squares - slack
+    right = -2 * left
+    right[:, width], right[:, width + 1] = 1, left[:, width]
     best, found = np.full((n, k), np.inf), np.zeros((n, k), np.intp)
     limits = np.full(n, np.inf, np.float32)
 
-    def compare(blocks: tuple[int, int]) -> None:
-        rows, columns = (_BLOCK * block for block in blocks)
-        for row in range(rows, min(rows + _BLOCK, n), _STRIP):
-            column = max(row, columns)
-            bounds = left[row : row + _STRIP] @ right[:, column : columns + _BLOCK]
-            _sift(bounds, row, column, X, unit * unit, limits, best, found)
+    def within(start: int) -> None:
+        block = slice(start, start + _BLOCK)
+        bounds = left[block] @ right[block].T
+        if len(bounds) > k:  # upper bounds give each row a limit before anything is measured
+            upper = bounds + 2 * slack[block]
+            upper.partition(k)
+            limits[block] = upper[:, k] + 2 * slack[block]
+        _sift(bounds, start, start, X, unit**2, limits, best, found)
 
-    # The pairs of blocks in one round share no rows, so threads never write to the same place.
-    count = -(-n // _BLOCK)
-    for turn in range(count):
-        pairs = [(block, (turn - block) % count) for block in range(count)]
-        thread_map(compare, [(a, b) for a, b in pairs if a <= b], n_jobs)
+    def between(starts: tuple[int, int]) -> None:
+        rows, columns = starts
+        for row in range(rows, rows + _BLOCK, _STRIP):
+            bounds = left[row : row + _STRIP] @ right[columns : columns + _BLOCK].T
+            _sift(bounds, row, columns, X, unit**2, limits, best, found)
+
+    starts = range(0, n, _BLOCK)
+    thread_map(within, starts, n_jobs)
+    # The pairs of blocks in one turn share no rows, so threads never write to the same place.
+    for turn in range(len(starts)):
+        pairs = [(start, starts[turn - block]) for block, start in enumerate(starts)]
+        thread_map(between, [(a, b) for a, b in pairs if a < b], n_jobs)
     return np.sqrt(best), found
 
 
@@ -87,8 +106,8 @@ def _sift(
                 passed &= passed - 1
                 if j > i:
                     square = _squared_distance(X, i, j)
-                    limits[i] = _offer(best, found, i, j, square) * scale
-                    limits[j] = _offer(best, found, j, i, square) * scale
+                    limits[i] = min(limits[i], _offer(best, found, i, j, square) * scale)
+                    limits[j] = min(limits[j], _offer(best, found, j, i, square) * scale)
 
 
 @inlined
@@ -109,10 +128,12 @@ def _squared_distance(X: Floats, i: int, j: int) -> float:
 @inlined
 def _offer(best: Floats, found: Indices, i: int, j: int, square: float) -> float:
     """Put j into the sorted neighbours of i if it is near enough; return the worst of them."""
-    at = last = best.shape[1] - 1
-    if square < best[i, last]:
-        while at > 0 and square < best[i, at - 1]:
-            best[i, at], found[i, at] = best[i, at - 1], found[i, at - 1]
-            at -= 1
-        best[i, at], found[i, at] = square, j
-    return best[i, last]
+    squares, rows = best[i], found[i]
+    if square < squares[-1]:
+        shifting = False
+        for at in range(len(squares)):  # selects, where stopping early would be mispredicted
+            old, row = squares[at], rows[at]
+            shifting |= square < old
+            squares[at], rows[at] = min(square, old), j if shifting else row
+            square, j = max(square, old), row if shifting else j
+    return squares[-1]

@@ -58,6 +58,8 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
 
 def _resembles_distances(W: csr_array) -> bool:
     """Tell whether a sample obeys the triangle inequality and is large between unlike rows."""
+    if 4 * W.nnz < W.shape[0] ** 2:
+        return False
     nodes = np.linspace(0, W.shape[0] - 1, min(W.shape[0], _SAMPLE), dtype=int)
     sample = W[nodes][:, nodes].toarray() / W.max()
     values = squareform(sample, checks=False)
@@ -69,4 +71,5 @@ def _resembles_distances(W: csr_array) -> bool:
         return False
     # How much two rows differ, apart from the entries that they have for each other.
     unlike = np.sqrt(np.maximum(pdist(sample, "sqeuclidean") - 2 * values**2, 0))
-    return bool(np.cov(values, unlike, bias=True)[0, 1] > 0.1 * values.std() * unlike.std() + 1e-12)
+    beyond_chance = min(4 / np.sqrt(len(values)), 0.9) * values.std() * unlike.std()
+    return bool(np.cov(values, unlike, bias=True)[0, 1] > beyond_chance + 1e-12)
