@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pydiana._analysis import explain as explain
     from pydiana._analysis import silhouette as silhouette
     from pydiana._analysis import stability as stability
+    from pydiana._audit import audit as audit
     from pydiana._dissimilarity import Dissimilarity as Dissimilarity
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
@@ -34,6 +35,7 @@ _HOMES = {
     "explain": "_analysis",
     "silhouette": "_analysis",
     "stability": "_analysis",
+    "audit": "_audit",
     "read_rds": "_files",
     "read_table": "_files",
     "write_rds": "_files",

@@ -9,6 +9,7 @@ from distributed import Client, LocalCluster
 from joblib import parallel_config
 
 import pydiana
+from pydiana._report.audit_document import audit_document
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +49,13 @@ def test_stability(on_dask, form):
     np.testing.assert_array_equal(spread.jaccards, local.jaccards)
     np.testing.assert_array_equal(spread.changed, local.changed)
     assert len(np.unique(local.jaccards)) > 100
+
+
+def test_audit(on_dask):
+    answers = np.random.default_rng(0).integers(1, 6, (60, 4))
+    order = np.random.default_rng(1).permutation(60)
+    labels = pydiana.diana(answers[order], "manhattan").cut(12)[np.argsort(order)]
+    local = audit_document(pydiana.audit(answers, labels))
+    with on_dask():
+        assert audit_document(pydiana.audit(answers, labels)) == local
+    assert local["verdict"] == "row_order"

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from pydiana import __version__
+from pydiana._cli.audit import audit
 from pydiana._cli.cluster import cluster
 from pydiana._cli.parity import parity
 from pydiana._runtime.messages import first_number
@@ -51,3 +52,4 @@ def main() -> None:
 
 main.add_command(cluster)
 main.add_command(parity)
+main.add_command(audit)

@@ -1,0 +1,135 @@
+"""Every recipe gives in R what the audit says it gives, and the script reaches the verdict."""
+
+import os
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pydiana
+from benchmarks.audit_proof import prove, totals
+from pydiana._audit.data_input import load_data, make_study
+from pydiana._audit.recipes import METHODS
+from pydiana._audit.trials import run
+from pydiana._report.audit_script import _numbers, audit_script, recipe_lines
+
+pytestmark = pytest.mark.live_r
+
+
+def tables():
+    random = np.random.default_rng(0)
+    survey = pd.DataFrame(random.integers(0, 5, (24, 5)), columns=list("abcde"))
+    decimals = (survey / 10 + 0.3).rename(index=lambda i: f"r{i * 7 % 24}")
+    gaps = decimals.mask(np.eye(24, 5, dtype=bool)).assign(constant=0.1)
+    mixed = survey.iloc[:, :3].assign(
+        colour=random.choice(["red", "green", "blue", None], 24),
+        grade=pd.Categorical(random.choice(["c", "a"], 24), list("cbad"), ordered=True),
+        flag=random.random(24) < 0.4,
+        always=True,
+    )
+    return {"survey": survey, "decimals": decimals, "gaps": gaps, "mixed": mixed}
+
+
+@pytest.mark.parametrize("name", tables())
+def test_each_recipe_equals_its_r_code_bit_for_bit(name):
+    from rpy2 import robjects
+
+    weights = {"a": 2.5} if name == "mixed" else None
+    study, checked = make_study(load_data(tables()[name], False, None), None, weights), 0
+    for base in study.recipes():
+        try:
+            distances = study.distances(base)
+            run(base, distances)
+        except ValueError:
+            continue
+        columns = [*study.variables, *([study.identifiers[base.left_in]] if base.left_in else [])]
+        vectors = ", ".join(
+            f"v{k} = as.numeric({_numbers(c.values)})" for k, c in enumerate(columns)
+        )
+        hclusts = list(METHODS)[2:] if study.rivals(base, False) else []
+        for recipe in (replace(base, method=method) for method in ("diana", *hclusts)):
+            code = "\n".join(recipe_lines(study, recipe))
+            theirs = robjects.r(f"""local({{
+                library(cluster); x <- data.frame({vectors}); {code}
+                c(d, cophenetic(as.hclust(fit)), cutree(fit, 2:23) - 1)
+            }})""")
+            tree = run(recipe, distances).tree
+            ours = [distances.condensed(), tree.cophenetic(), *map(tree.cut, range(2, 24))]
+            assert np.concatenate(ours).tolist() == list(theirs), recipe
+            checked += 1
+    assert checked > 100
+
+
+def test_claims_from_r_are_explained_and_r_confirms_each_verdict(tmp_path):
+    records, _ = prove(tmp_path, 12, seed=3, n_jobs=1)
+    for check, (passed, cases) in totals(records).items():
+        assert passed == cases > 0, check
+
+
+def in_r(path, text):
+    path.write_text(text, encoding="ascii")
+    environment = {**os.environ, "LC_ALL": "C"}
+    command = ["Rscript", "--vanilla", path]
+    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+
+
+def test_names_and_paths_stay_text_in_the_script(tmp_path):
+    names = ['"); cat("RAN', "a\\", 'line\ncat("RAN")', "名前😀", "`x`", "{{ 1 }}"]
+    frame = pd.DataFrame({name: np.array([0, 1, 5, 7, 20, 23.1]) for name in names[:3]}, names)
+    frame.to_csv(path := tmp_path / 'a\ncat("RAN").csv')
+    script = audit_script(pydiana.audit(path, [1, 1, 2, 2, 3, 3]))
+    ran = in_r(
+        tmp_path / "audit.R", script + "cat(sapply(row_names, function(s) sum(utf8ToInt(s))))"
+    )
+    assert "RAN" not in ran.stdout
+    sums = " ".join(str(sum(map(ord, name))) for name in names)
+    assert ran.stdout.endswith(f"verdict: reproduced\n{sums}")
+
+
+def test_the_script_fails_where_r_disagrees(tmp_path):
+    result = pydiana.audit([[0], [1], [5], [7], [20]], [1, 1, 2, 2, 3])
+    ran = in_r(tmp_path / "audit.R", audit_script(result).replace("1, 2, 2, 3)", "2, 1, 2, 3)"))
+    assert ran.returncode == 1
+    assert "verdict: not_reproduced" in ran.stdout
+
+
+def test_scripts_for_trees_of_tied_distances():
+    from rpy2 import robjects
+
+    survey = tables()["survey"]
+    d = pydiana.dist(survey, "manhattan")
+    backwards = pydiana.diana(survey[::-1].rename(index=str), "manhattan")
+    for claim, verdict, nesting in (
+        (pydiana.diana(d).linkage(nesting="splits"), "other_settings", "splits"),
+        (backwards, "row_order", "r"),
+    ):
+        result = pydiana.audit(d, claim, "precomputed")
+        assert (result.verdict, result.recipe.nesting) == (verdict, nesting)
+        printed = robjects.r(f"capture.output(local({{\n{audit_script(result)}}}))")
+        assert printed[-1] == f"verdict: {verdict}"
+
+
+def test_objects_as_r_saves_them(tmp_path):
+    from rpy2 import robjects
+
+    robjects.r("""function(folder) {
+        save_as <- function(x, name) saveRDS(x, file.path(folder, name))
+        fit <- cluster::diana(USArrests, stand = TRUE)
+        write.csv(USArrests[50:1, ], file.path(folder, "data.csv"))
+        save_as(fit, "diana.rds")
+        save_as(as.hclust(fit), "hclust.rds")
+        save_as(cutree(as.hclust(fit), 4), "labels.rds")
+        save_as(cluster::agnes(USArrests), "agnes.rds")
+        save_as(lm(mpg ~ wt, mtcars), "model.rds")
+        fit$dc <- 0.9
+        save_as(fit, "edited.rds")
+    }""")(str(tmp_path))
+    verdicts = dict.fromkeys(("diana", "hclust", "labels"), "reproduced")
+    for name, verdict in (
+        verdicts | {"agnes": "other_settings", "edited": "not_reproduced"}
+    ).items():
+        assert pydiana.audit(tmp_path / "data.csv", tmp_path / f"{name}.rds").verdict == verdict
+    with pytest.raises(ValueError, match="class 'lm'"):
+        pydiana.audit(tmp_path / "data.csv", tmp_path / "model.rds")

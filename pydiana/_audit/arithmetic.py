@@ -1,0 +1,56 @@
+"""Scalings and correlations that round as the R script's own lines do.
+
+The last bit decides ties, so a recipe that was merely close could name a result that R never gives.
+"""
+
+import numpy as np
+
+from pydiana._dissimilarity.encoding import learn
+from pydiana._dissimilarity.formulas import Doubles
+from pydiana._dissimilarity.means import column_means
+from pydiana._dissimilarity.table import as_table
+
+
+@np.errstate(all="ignore")
+def scale(values: Doubles, scaling: str) -> Doubles:
+    """Scale each column. A constant one becomes 0 / 0, which counts as missing, as in R."""
+    if scaling == "minmax":
+        low = np.fmin.reduce(values)
+        return (values - low) / (np.fmax.reduce(values) - low)
+    if scaling == "stand":
+        constant = np.fmin.reduce(values) == np.fmax.reduce(values)
+        table = as_table(np.where(constant, np.nan, values))  # or each recipe would warn of it
+        return learn(table, "euclidean", "diana", stand=True).points(table)
+    centred = values - column_means(values)
+    squares = centred * centred
+    if scaling == "zscore_n":
+        return centred / np.sqrt(column_means(squares))
+    totals = np.nancumsum(squares, axis=0, dtype=np.longdouble)[-1].astype(np.float64)  # R's sum
+    return centred / np.sqrt(totals / np.maximum(1, (~np.isnan(values)).sum(axis=0) - 1))
+
+
+@np.errstate(all="ignore")
+def correlation_distances(values: Doubles, method: str) -> Doubles:
+    """Return R's ``as.dist(1 - cor(t(x), method = method))``.
+
+    `pydiana.dist` takes a faster route, which differs from this in the last bit.
+    """
+    n, p = values.shape
+    if method == "kendall":
+        first, second = np.triu_indices(p, 1)
+        features = np.sign(values[:, first] - values[:, second])
+        divisor = 0.5  # R counts each pair of columns both ways round
+    else:
+        if method == "spearman":
+            from scipy.stats import rankdata
+
+            values = rankdata(values, axis=1)
+        features = values.astype(np.longdouble) - column_means(values.T, refined=True)[:, None]
+        divisor = p - 1
+    # numpy adds long doubles in order, as R does, and sums of signs are exact in any order.
+    spreads = np.sqrt((np.cumsum(features * features, axis=1)[:, -1] / divisor).astype(np.float64))
+    rows = []
+    for i in range(n - 1):
+        covariances = (np.dot(features[i + 1 :], features[i]) / divisor).astype(np.float64)
+        rows.append(covariances / (spreads[i + 1 :] * spreads[i]))
+    return 1 - np.clip(np.concatenate(rows), -1, 1)

@@ -1,0 +1,39 @@
+"""A tree's clusters and heights, whichever way round its branches are drawn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pydiana._dissimilarity.formulas import Doubles
+from pydiana._runtime.jit import kernel
+from pydiana._tree import Nesting, Tree
+from pydiana._tree.gaps import Indices
+
+
+class Hierarchy(NamedTuple):
+    """For each row but the first, the merge at which it stops being its cluster's lowest row.
+
+    Two trees hold the same clusters exactly when their `joins` are equal.
+    """
+
+    joins: Indices  # the lowest row and the size of the merged cluster
+    heights: Doubles
+
+    @classmethod
+    def of(cls, tree: Tree, nesting: Nesting = "r") -> "Hierarchy":
+        linkage = tree.linkage(nesting=nesting)
+        lowest, other = _lowest_rows(linkage)
+        by_row = np.argsort(other)
+        joins = np.column_stack((lowest, linkage[:, 3].astype(np.intp)))
+        return cls(joins[by_row], linkage[by_row, 2])
+
+
+@kernel
+def _lowest_rows(linkage: Doubles) -> tuple[Indices, Indices]:
+    """Return the lowest row of each merged cluster, and of its part that lacks that row."""
+    n = len(linkage) + 1
+    lowest, other = np.arange(2 * n - 1), np.empty(n - 1, np.intp)
+    for row in range(n - 1):
+        a, b = lowest[int(linkage[row, 0])], lowest[int(linkage[row, 1])]
+        lowest[n + row], other[row] = min(a, b), max(a, b)
+    return lowest[n:], other

@@ -1,0 +1,172 @@
+"""What an audit found, as plain values. Rows and clusters count from 0."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydiana._audit.claim import Claim
+from pydiana._audit.recipes import Recipe
+from pydiana._audit.study import Study
+from pydiana._tree import Tree
+from pydiana._tree.gaps import Indices
+
+Verdict = Literal["reproduced", "other_settings", "row_order", "not_reproduced"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One input: its file, if it came from one, and how it was read."""
+
+    role: str  # "data" or "claim"
+    path: str | None
+    sha256: str  # of the file or, without one, of the values
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FigureCheck:
+    name: str
+    claimed: str  # as printed
+    found: float | tuple[int, ...]
+    agrees: bool
+
+    @property
+    def shown(self) -> str:
+        """The found value, with as many decimals as the claimed one and at least four."""
+        if isinstance(self.found, tuple):
+            return ", ".join(map(str, self.found))
+        return f"{self.found:.{min(10, max(4, len(self.claimed.partition('.')[2])))}f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What one recipe gives, set against the claim, at k clusters."""
+
+    recipe: Recipe
+    tree: Tree = field(repr=False)
+    k: int
+    labels: Indices = field(repr=False)
+    silhouette: float
+    ari: float | None  # None, like `differing_rows`, if only figures were claimed
+    differing_rows: Indices | None = field(repr=False)
+    partners: Indices | None = field(repr=False)  # each cluster's claimed twin, or -1
+    figures: tuple[FigureCheck, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A recipe that gives the claim, and a figure that would tell it from the named one."""
+
+    recipe: Recipe
+    dc: float
+    top_height: float
+    silhouette: float | None
+    told_apart_by: str | None  # None for the named recipe, and for any that gives its tree
+
+
+@dataclass(frozen=True, eq=False)
+class Divergence:
+    """The first of DIANA's splits, widest first, that a claimed tree contradicts.
+
+    `cause` is "moves" if DIANA moves `row` to the splinter group against the claim, "stays" if
+    it leaves `row` behind against the claim, and "height" if only the height differs. `margin`
+    is by how much, in units of dissimilarity: 0 is a tie, which the order of the rows decides.
+    """
+
+    recipe: Recipe
+    split: int
+    size: int
+    height: float
+    claimed_height: float
+    cause: Literal["moves", "stays", "height"]
+    margin: float
+    seed: int
+    row: int | None = None
+    seed_margin: float | None = None  # the seed's lead in mean dissimilarity
+    differing_rows: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The heights on either side of the cut into k clusters."""
+
+    last_split: float | None
+    next_split: float | None
+    tied: bool
+    nesting_matters: bool  # whether R's cut differs from the clusters that were really formed
+
+
+@dataclass(frozen=True)
+class Disturbance:
+    """How often the result survived one kind of change to the input."""
+
+    kind: str  # "shuffle", "within_rounding", "digits" or "distances_as_text"
+    digits: int | None
+    runs: int
+    unchanged: int
+    lowest_ari: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AuditResult:
+    """The verdict on a claim, and the evidence. Rows and clusters count from 0.
+
+    Attributes
+    ----------
+    verdict : {"reproduced", "other_settings", "row_order", "not_reproduced"}
+    summary : str
+        The verdict in a sentence.
+    recipe : Recipe
+        The recipe that gives the claim or, if none does, the nearest.
+    order : ndarray or None
+        For "row_order": the recipe gives the claim on ``data[order]``.
+    outcome : Outcome
+        That recipe's `tree`, `k`, `labels`, `ari`, `differing_rows` and `figures`.
+    stated : tuple of Recipe
+        What the stated settings can mean; empty if none were stated.
+    as_stated : Outcome or None
+        What the stated settings give, where that is not `outcome`.
+    matches : tuple of Match
+        Every recipe that gives the claim with the rows as they are, the named one first.
+    recipes_tried, orders_tried : int
+    undefined : dict
+        Maps each recipe that this data does not allow to the reason.
+    divergence : Divergence or None
+        For a tree that is not reproduced.
+    tree_fields : dict or None
+        For a tree: the first difference in each of R's fields, or None if all bits agree.
+    cut : Cut
+    fragility : tuple of Disturbance
+    cautions : tuple of str
+    sources : tuple of Source
+    versions : dict
+    """
+
+    verdict: Verdict
+    summary: str
+    order: Indices | None
+    outcome: Outcome
+    stated: tuple[Recipe, ...]
+    as_stated: Outcome | None
+    matches: tuple[Match, ...]
+    recipes_tried: int
+    orders_tried: int
+    undefined: dict[Recipe, str]
+    divergence: Divergence | None
+    tree_fields: dict[str, str | None] | None
+    cut: Cut
+    fragility: tuple[Disturbance, ...]
+    cautions: tuple[str, ...]
+    sources: tuple[Source, ...]
+    versions: dict[str, str]
+    study: Study
+    claim: Claim
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.outcome.recipe
+
+    def __repr__(self) -> str:
+        return f"AuditResult(verdict={self.verdict!r}, summary={self.summary!r})"
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary, *(f"Caution: {text}" for text in self.cautions)])

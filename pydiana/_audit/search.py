@@ -1,0 +1,97 @@
+"""From a study and a claim to the verdict."""
+
+from pydiana._analysis.compare import compare_trees
+from pydiana._audit import evidence, wording
+from pydiana._audit.claim import Claim
+from pydiana._audit.divergence import first_divergence
+from pydiana._audit.fragility import fragility
+from pydiana._audit.orders import find_order
+from pydiana._audit.recipes import Recipe
+from pydiana._audit.result import AuditResult, Source, Verdict
+from pydiana._audit.study import Study
+from pydiana._audit.trials import Run, Trial, Workers, run, try_recipe
+from pydiana._runtime.versions import versions
+
+
+def search(
+    study: Study, claim: Claim, stated: list[Recipe], sources: tuple[Source, ...], workers: Workers
+) -> AuditResult:
+    """Try every recipe, then other orders of the rows, and gather the evidence."""
+    trials, undefined = _try_all(study, claim, stated, workers)
+    matching = [trial for trial in trials if trial.judgement.matches]
+    in_r = [t for t in trials if t.recipe.method == "diana" and t.recipe.nesting == "r"]
+    best, reordered, orders_tried = _nearest(trials), None, 0
+    verdict: Verdict
+    if matching and (best.recipe in stated if stated else best.recipe.method == "diana"):
+        verdict = "reproduced"
+    elif matching:
+        verdict = "other_settings"
+        if stated:  # the authors may yet be right about their settings
+            entrants = [trial for trial in in_r if trial.recipe in stated]
+            reordered, orders_tried = find_order(study, claim, entrants, stated, workers)
+    else:
+        reordered, orders_tried = find_order(study, claim, in_r, stated, workers)
+        if claim.kind == "figures":  # among so many methods, some figure is always near
+            best = _nearest(in_r)
+        verdict, best = ("row_order", reordered) if reordered else ("not_reproduced", best)
+
+    named, divergence = _rerun(study, best), None
+    if claim.tree and verdict == "not_reproduced":
+        divergence = first_divergence(_rerun(study, _nearest(in_r)), claim)
+    k = evidence.telling_cut(named, best, claim, divergence)
+    found, as_stated = evidence.outcome(named, claim, k), None
+    if stated and (best.recipe not in stated or best.order is not None):
+        given = _nearest([trial for trial in trials if trial.recipe in stated])
+        as_stated = evidence.outcome(_rerun(study, given), claim, k)
+    matches, cut = evidence.tell_apart(matching), evidence.describe_cut(named, k)
+    disturbances = fragility(study, named, k, claim.tree is not None, workers)
+
+    cautions = []
+    if verdict != "not_reproduced":
+        cautions += wording.weakness(claim, study.n, matches, len(trials) + orders_tried)
+    if reordered and verdict == "other_settings":
+        cautions.append("The stated settings give the claim too, in another order of the rows.")
+    cautions += wording.cautions(study, found, cut, disturbances)
+    return AuditResult(
+        verdict=verdict,
+        summary=wording.summary(verdict, found, as_stated, stated, len(trials)),
+        order=best.order,
+        outcome=found,
+        stated=tuple(stated),
+        as_stated=as_stated,
+        matches=matches,
+        recipes_tried=len(trials),
+        orders_tried=orders_tried,
+        undefined=undefined,
+        divergence=divergence,
+        tree_fields=compare_trees(named.tree, claim.tree) if claim.tree else None,
+        cut=cut,
+        fragility=disturbances,
+        cautions=tuple(cautions),
+        sources=sources,
+        versions=versions(),
+        study=study,
+        claim=claim,
+    )
+
+
+def _try_all(
+    study: Study, claim: Claim, stated: list[Recipe], workers: Workers
+) -> tuple[list[Trial], dict[Recipe, str]]:
+    """Return the trials, stated and plainest first, and the recipes that the data rules out."""
+    recipes = list(dict.fromkeys([*stated, *study.recipes()]))
+    results = workers.map("Recipes", try_recipe, [(study, claim, r, r in stated) for r in recipes])
+    undefined = {r: why for r, why in zip(recipes, results, strict=True) if isinstance(why, str)}
+    if undefined.keys() >= set(stated or recipes):
+        raise ValueError(f"Cannot run {recipes[0]}. {undefined[recipes[0]]}")
+    trials = [trial for result in results if not isinstance(result, str) for trial in result]
+    return sorted(trials, key=lambda trial: trial.recipe.rank(stated)), undefined
+
+
+def _nearest(trials: list[Trial]) -> Trial:
+    """Return the first match or, if there is none, the first of the nearest."""
+    return max(trials, key=lambda t: (t.judgement.matches, round(t.judgement.closeness, 12)))
+
+
+def _rerun(study: Study, trial: Trial) -> Run:
+    return run(trial.recipe, study.distances(trial.recipe, trial.order), trial.order)

@@ -1,0 +1,120 @@
+"""Run recipes against a claim. Tasks are picklable, so any joblib backend can spread them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pydiana._analysis.inputs import as_partition
+from pydiana._analysis.runs import run_many
+from pydiana._analysis.widths import silhouettes
+from pydiana._audit.claim import Claim, Judgement
+from pydiana._audit.hierarchy import Hierarchy
+from pydiana._audit.recipes import Recipe
+from pydiana._audit.rivals import rival_tree
+from pydiana._audit.study import Study
+from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity.formulas import Doubles
+from pydiana._divisive import fit
+from pydiana._tree import Tree
+from pydiana._tree.gaps import Indices
+
+
+class Trial(NamedTuple):
+    recipe: Recipe
+    judgement: Judgement
+    order: Indices | None = None
+    tree: Tree | None = None  # kept, with its silhouette, to tell the matches apart
+    silhouette: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A recipe's tree. Its leaves are the data's rows, whatever order they were fitted in."""
+
+    recipe: Recipe
+    tree: Tree
+    distances: Distances  # among the rows in `order`
+    order: Indices | None = None
+
+    def cut(self, k: int) -> Indices:
+        return self.tree.cut(k, nesting=self.recipe.nesting)
+
+    def silhouettes(self, cuts: Sequence[Indices]) -> list[float]:
+        """Return the mean width of each cut, coarsest first. As in R, k = 1 or n has none."""
+        n = self.tree.n
+        if not all(0 < labels.max() < n - 1 for labels in cuts):
+            return [np.nan] * len(cuts)
+        rows = slice(None) if self.order is None else self.order
+        partitions = [as_partition(labels[rows], n) for labels in cuts]
+        return [widths.mean for widths in silhouettes(self.distances, partitions, 1)]
+
+    def judged(self, claim: Claim) -> Trial:
+        return Trial(
+            self.recipe, claim.judge(self.tree, self.recipe.nesting, self.silhouettes), self.order
+        )
+
+
+def run(
+    recipe: Recipe,
+    distances: Distances,
+    order: Indices | None = None,
+    condensed: Doubles | None = None,
+) -> Run:
+    """Apply a recipe's method to its distances, which list the rows in `order`."""
+    if recipe.method == "diana":
+        tree = fit(distances, n_jobs=1, progress=False)
+    else:
+        condensed = distances.condensed(n_jobs=1) if condensed is None else condensed
+        tree = rival_tree(condensed, distances.n, recipe.method)
+    if order is not None:
+        seeds = None if tree.seeds is None else order[tree.seeds]
+        tree = replace(tree, order=order[tree.order], seeds=seeds, names=None)
+    return Run(recipe, tree, distances, order)
+
+
+def try_recipe(study: Study, claim: Claim, recipe: Recipe, stated: bool) -> list[Trial] | str:
+    """Judge every method and nesting on a recipe's distances, or say why there are none."""
+    try:
+        first = run(recipe, study.distances(recipe))
+    except ValueError as error:  # as when two rows have no column in common
+        return str(error)
+    runs = [first]
+    if _nesting_matters(first.tree, claim):
+        runs.append(replace(first, recipe=replace(recipe, nesting="splits")))
+    if rivals := study.rivals(recipe, stated):
+        condensed = first.distances.condensed(n_jobs=1)
+        runs += [run(replace(recipe, method=m), first.distances, None, condensed) for m in rivals]
+
+    trials = []
+    for each in runs:
+        trial = each.judged(claim)
+        if trial.judgement.matches:
+            k = trial.judgement.k
+            width = each.silhouettes([each.cut(k)])[0] if k else None
+            trial = trial._replace(tree=each.tree, silhouette=width)
+        trials.append(trial)
+    return trials
+
+
+def _nesting_matters(tree: Tree, claim: Claim) -> bool:
+    if claim.tree:
+        return not np.array_equal(Hierarchy.of(tree).joins, Hierarchy.of(tree, "splits").joins)
+    return claim.needs_a_cut and any(
+        not np.array_equal(tree.cut(k), tree.cut(k, nesting="splits")) for k in claim.cuts(tree.n)
+    )
+
+
+class Workers(NamedTuple):
+    n_jobs: int | None
+    progress: bool | None
+
+    def map(self, title: str, task: Callable[..., Any], arguments: Sequence[tuple]) -> list[Any]:
+        """Call `task` with each tuple of arguments, through joblib."""
+        return run_many(partial(_call, task, arguments), len(arguments), 1, *self, title)
+
+
+def _call(task: Callable[..., Any], arguments: Sequence[tuple], index: int) -> Any:
+    return task(*arguments[index])

@@ -1,0 +1,201 @@
+# Repeats an audit by pydiana {{ version }}, with R and its cluster package alone:
+#
+#     Rscript audit.R
+#
+# It reruns the stated and the named recipe, prints the verdict, and stops with an error if that
+# is not the audit's. It does not repeat the search. It holds a copy of the data.
+{% for source in result.sources %}
+#
+# {{ source.role | capitalize }}: {{ text(source.path) if source.path else "given in Python" }}
+# SHA-256: {{ source.sha256 }}
+{% endfor %}
+
+library(cluster)
+
+# ---- The data ----
+# R misreads the last bit of some decimals, so numbers are fractions or hexadecimal.
+
+n <- {{ study.n }}
+row_names <- {{ texts(study.names) if study.names else "seq_len(n)" }}
+{% if study.dissimilarity %}
+x <- as.matrix(structure({{ numbers(study.dissimilarity.values) }}, Size = n, class = "dist"))
+{% else %}
+x <- data.frame(
+{% for column in columns %}
+  # {{ text(column.name) }}{{ ", as category codes" if column.kind != "numeric" else "" }}
+  v{{ loop.index }} = as.numeric({{ numbers(column.values) }}){{ "" if loop.last else "," }}
+{% endfor %}
+)
+{% endif %}
+
+# ---- The claim ----
+
+k <- {{ result.outcome.k }}
+claim <- list()
+{% if claim.labels is not none %}
+claim$labels <- {{ numbers(claim.labels + 1) }}
+{% endif %}
+{% if claim.tree %}
+claim$merge <- matrix({{ numbers(claim.tree.merge) }}, ncol = 2, byrow = TRUE)
+claim$height <- {{ numbers(claim.tree.linkage().T[2]) }}
+# How far each height that hierarchy() lists may be off, as text files lose digits.
+claim$leeway <- {{ numbers(claim.tolerance) if claim.tolerance.min() < claim.tolerance.max() else claim.tolerance[0] }}
+{% endif %}
+{% if claim.figures.sizes %}
+claim$sizes <- {{ numbers(claim.figures.sizes) }}
+{% endif %}
+{% for name in ("dc", "silhouette") if claim.figures[name] is not none %}
+claim${{ name }} <- c(printed = {{ claim.figures[name] }}, leeway = {{ "%.10g" | format(leeway(claim.figures[name])) }})
+{% endfor %}
+
+# ---- The recipes ----
+{% if result.recipe.method == "no_splinter" %}
+
+# Splits off the row that lies farthest from the others, and lets no row follow it.
+never_grow_splinter <- function(d) {
+  d <- unname(as.matrix(d))
+  totals <- 0
+  for (j in seq_len(n)) totals <- totals + d[, j]
+  order <- seq_len(n)
+  reach <- numeric(n - 1)
+  for (last in n:2) {
+    order[last] <- seed <- which.max(totals)
+    totals[seed] <- -Inf
+    totals <- totals - d[, seed]
+    reach[last - 1] <- max(d[totals > -Inf, seed])
+  }
+  order[1] <- which.max(totals)
+  merge <- cbind(c(-order[1], seq_len(n - 2)), -order[-1])
+  structure(list(merge = merge, height = cummax(reach), order = order), class = "hclust")
+}
+{% endif %}
+{% if result.recipe.nesting == "splits" %}
+
+# Where a cluster has its parent's diameter, R's merge matrix may nest the two the wrong way
+# round. This finds which split came first, by growing the splinter group again.
+as_really_split <- function(fit, d) {
+  d <- unname(as.matrix(d))
+  left_size <- function(rows) {
+    m <- d[rows, rows]
+    sums <- function(among) Reduce(function(total, j) total + m[, j], which(among), 0)
+    moved <- seq_along(rows) == which.max(sums(rows > 0))
+    while (sum(!moved) > 1) {
+      gain <- ifelse(moved, 0, sums(!moved) / (sum(!moved) - 1) - sums(moved) / sum(moved))
+      if (max(gain) <= 0) break
+      moved[which.max(gain)] <- TRUE
+    }
+    sum(moved == moved[1])
+  }
+  first <- last <- integer(n - 1)  # the leaves that each gap's split parts
+  todo <- list(c(1, n))
+  while (length(todo)) {
+    from <- todo[[1]][1]
+    to <- todo[[1]][2]
+    todo <- todo[-1]
+    if (from == to) next
+    heights <- fit$height[from:(to - 1)]
+    size <- which(heights == max(heights))
+    if (length(size) > 1) size <- left_size(sort(fit$order[from:to]))
+    gap <- from + size - 1
+    first[gap] <- from
+    last[gap] <- to
+    todo <- c(list(c(from, gap), c(gap + 1, to)), todo)
+  }
+  tree <- as.hclust(fit)
+  node <- -fit$order  # by each cluster's first leaf
+  closing <- order(fit$height, -first, last)
+  for (row in seq_len(n - 1)) {
+    gap <- closing[row]
+    tree$merge[row, ] <- node[c(first[gap], gap + 1)]
+    node[first[gap]] <- row
+  }
+  tree
+}
+{% endif %}
+{% for recipe in recipes %}
+
+# {{ "Stated" if recipe in result.stated else "Nearest" if result.verdict == "not_reproduced" else "Found" }}: {{ recipe }}
+recipe_{{ loop.index }} <- function(x) {
+{% for line in lines[recipe] %}
+  {{ line }}
+{% endfor %}
+{% if recipe.method == "diana" %}
+  list(tree = {{ "as_really_split(fit, d)" if recipe.nesting == "splits" else "as.hclust(fit)" }}, d = d, dc = fit$dc)
+{% else %}
+  alone <- fit$height[row(fit$merge)[fit$merge < 0]]
+  list(tree = fit, d = d, dc = mean(1 - alone / max(fit$height)))
+{% endif %}
+}
+{% endfor %}
+
+# ---- The check ----
+{% if claim.tree %}
+
+# Describes a tree whichever way round its branches are drawn: for each row but the first, the
+# lowest row, size and height of the cluster in which it stops being the lowest row itself.
+hierarchy <- function(tree, rows) {
+  lowest <- size <- numeric(n - 1)
+  joins <- matrix(0, n, 3)
+  for (i in seq_len(n - 1)) {
+    parts <- tree$merge[i, ]
+    lows <- c(rows[-parts[parts < 0]], lowest[parts[parts > 0]])
+    lowest[i] <- min(lows)
+    size[i] <- sum(parts < 0, size[parts[parts > 0]])
+    joins[max(lows), ] <- c(lowest[i], size[i], tree$height[i])
+  }
+  joins[-1, , drop = FALSE]
+}
+{% endif %}
+
+gives_claim <- function(title, recipe, rows = seq_len(n)) {
+  cat(title, "\n", sep = "")
+  found <- recipe({{ "x[rows, rows]" if study.dissimilarity else "x[rows, , drop = FALSE]" }})
+  labels <- unname(cutree(found$tree, k))
+  agrees <- c()
+{% if claim.labels is not none %}
+  by_row <- labels[order(rows)]
+  agrees["labels"] <- all(match(by_row, unique(by_row)) == claim$labels)
+  if (!agrees["labels"]) {
+    counts <- table(claimed = claim$labels, found = by_row)
+    if (k <= 20) print(counts)
+    strays <- apply(counts, 2, which.max)[by_row] != claim$labels
+    cat("  claimed apart from most of their cluster:", head(row_names[strays], 20), "\n")
+  }
+{% endif %}
+{% if claim.tree %}
+  ours <- hierarchy(found$tree, rows)
+  theirs <- hierarchy(claim, seq_len(n))
+  agrees["clusters"] <- all(ours[, 1:2] == theirs[, 1:2])
+  agrees["heights"] <- all(abs(ours[, 3] - theirs[, 3]) <= claim$leeway)
+{% endif %}
+{% if claim.figures.sizes %}
+  agrees["sizes"] <- all(sort(tabulate(labels)) == claim$sizes)
+{% endif %}
+{% if claim.figures.silhouette is not none %}
+  found$silhouette <- if (k > 1 && k < n) summary(silhouette(labels, found$d))$avg.width else NA
+  cat("  silhouette = ", found$silhouette, "\n", sep = "")
+{% endif %}
+{% for name in ("dc", "silhouette") if claim.figures[name] is not none %}
+  agrees["{{ name }}"] <- isTRUE(abs(found${{ name }} - claim${{ name }}[["printed"]]) <= claim${{ name }}[["leeway"]])
+{% endfor %}
+  cat("  dc = ", found$dc, "; sizes at k = ", k, ": ", toString(tabulate(labels), 200), "\n", sep = "")
+  cat(sprintf("  %s: %s\n", names(agrees), ifelse(agrees, "as claimed", "NOT as claimed")), sep = "")
+  all(agrees)
+}
+
+{% if result.order is not none %}
+other_order <- {{ numbers(result.order + 1) }}
+{% endif %}
+verdict <- {% for recipe in recipes %}
+if (gives_claim({{ text(recipe | string) }}, recipe_{{ loop.index }})) {
+  "{{ "reproduced" if recipe in result.stated or (not result.stated and recipe.method == "diana") else "other_settings" }}"
+} else {% endfor %}
+{% if result.order is not none %}
+if (gives_claim("With the rows in the other order", recipe_{{ recipes.index(result.recipe) + 1 }}, other_order)) {
+  "row_order"
+} else {% endif %}
+{
+  "not_reproduced"
+}
+cat("verdict: ", verdict, "\n", sep = "")
+if (verdict != "{{ result.verdict }}") stop("The audit's verdict was {{ result.verdict }}, but this R does not confirm it.")
