@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.progress import progress_bar
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.sweeps import Indices
 from pydiana._divisive.top import cut_top
+from pydiana._runtime.progress import progress_bar
 from pydiana._runtime.threads import thread_count
 from pydiana._tree import Nesting
 

@@ -66,7 +66,7 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
     if kind == "ordered" and not categorical and len(levels) > 2:
         raise ValueError(
             f"Column {label} is declared ordered, but its text ({listing(levels)}) has no order. "
-            "Give one with pd.Categorical(values, categories=[...], ordered=True)."
+            "Give one with pd.Categorical(values, categories=[...], ordered=True), or --levels."
         )
     if not (declared or categorical):
         _refuse_stray_words(series, levels, label, names)

@@ -9,6 +9,7 @@ from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
 from pydiana._runtime import atomics
 from pydiana._runtime.jit import inlined, kernel
+from pydiana._runtime.progress import progress_bar
 
 _SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
 _IDLE_POLLS = 2000  # about a millisecond
@@ -82,7 +83,7 @@ def split_on_threads(work: Workspace, progress: bool | None) -> None:
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = [pool.submit(serve, me) for me in range(1, threads + 1)]
-            if progress or wait(running, timeout=0.5).not_done:
+            if progress or wait(running, timeout=0.1).not_done:  # a short fit skips the import
                 _watch(work, running, progress)
             for each in running:
                 each.result()
@@ -92,15 +93,9 @@ def split_on_threads(work: Workspace, progress: bool | None) -> None:
 
 
 def _watch(work: Workspace, running: list[Future[None]], progress: bool | None) -> None:
-    from tqdm import tqdm
-
     n = len(work.source.points)
-    with tqdm(
-        desc="DIANA",
-        total=n * (n - 1),  # each pair is summed once and separated once
-        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
-        disable=None if progress is None else not progress,
-        leave=False,
-    ) as bar:
+    pairs = n * (n - 1)  # each is summed once and separated once
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with progress_bar("DIANA", pairs, progress, bar_format=layout) as bar:
         while wait(running, timeout=0.1).not_done:
             bar.update(max(0, int(work.board[1:, w.PAIRS].sum()) - bar.n))
