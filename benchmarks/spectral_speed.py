@@ -77,6 +77,7 @@ def main():
     compare("40 blobs in 2-D", *blobs(10_000, 2, 40, 0.3), NO_LOBPCG)
     compare("8-D blobs", *blobs(30_000, 8, 5, 3), NO_ARPACK)
     compare("2,000-D blobs", *blobs(2000, 2000, 5, 30))
+    compare("4,096-D blobs", *blobs(400, 4096, 5, 30))
     X, truth = blobs(10_000)
     compare("Whole-number 16-D blobs", np.round(X / 5), truth, NO_ARPACK)
     compare("float32 Fortran-order blobs", np.asfortranarray(X, np.float32), truth, NO_ARPACK)

@@ -56,6 +56,12 @@ def test_stray_rows_do_not_fill_the_valley_in_large_data():
     assert ari(truth, fit(X).labels_) > 0.98
 
 
+@pytest.mark.parametrize("seed", [14, 18, 19])
+def test_the_link_between_two_rings_gives_way_before_a_ring_does(seed):
+    X, truth = datasets.make_circles(1000, noise=0.05, factor=0.5, random_state=seed)
+    assert ari(truth, fit(X).labels_) == 1
+
+
 def test_hubs_do_not_shred_clusters_in_many_dimensions():
     X, truth = datasets.make_blobs(2000, 200, centers=4, cluster_std=20, random_state=0)
     assert ari(truth, fit(X, 4).labels_) > 0.9 > ari(truth, fit(X, 4, graph="mutual").labels_)

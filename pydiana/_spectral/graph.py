@@ -63,9 +63,8 @@ def neighbour_graph(
         forest, bridges = spanning_tree(points, heads, tails, lengths)
         strengths[forest] = 1
         if bridges:
-            edges = zip((heads, tails, lengths), *bridges, strict=True)
-            heads, tails, lengths = map(np.concatenate, edges)
-            strengths = np.append(strengths, np.ones(len(heads) - len(strengths)))
+            edges = zip((heads, tails, lengths, strengths), *bridges, strict=True)
+            heads, tails, lengths, strengths = map(np.concatenate, edges)
     weights = strengths * weigh(lengths)
     if len(copies):
         heads, tails = distinct[heads], distinct[tails]

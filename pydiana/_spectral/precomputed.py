@@ -37,7 +37,8 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
     W.eliminate_zeros()
     if not W.nnz:
         raise ValueError("The affinity has no edges: all is zero off the diagonal.")
-    excess = W - W.T
+    mirror = W.T.tocsr()
+    excess = W - mirror
     if excess.nnz:
         if excess.max() > 1e-6 * W.max():  # more than the rounding of float32
             i, j = divmod(excess.argmax(), W.shape[0])
@@ -45,7 +46,7 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
                 f"The affinity is not symmetric: it is {entry(i, j)}, but {entry(j, i)}. "
                 "For a directed network, pass (A + A.T) / 2."
             )
-        W = (W + W.T) / 2
+        W = (W + mirror) / 2
     if not looped and _resembles_distances(W):
         raise ValueError(
             "The precomputed affinity looks like distances: its diagonal is zero, and rows that "
@@ -66,10 +67,10 @@ def _resembles_distances(W: csr_array) -> bool:
     # Equal weights are a plain network, such as a complete bipartite one.
     if len(nodes) < 4 or len(np.unique(values[values > 0])) < 2:
         return False
-    roots = np.sqrt(sample)  # so that squared distances count too
-    if (roots > (roots[:, :, None] + roots).min(axis=1) + 1e-6).any():
-        return False
     # How much two rows differ, apart from the entries that they have for each other.
     unlike = np.sqrt(np.maximum(pdist(sample, "sqeuclidean") - 2 * values**2, 0))
     beyond_chance = min(4 / np.sqrt(len(values)), 0.9) * values.std() * unlike.std()
-    return bool(np.cov(values, unlike, bias=True)[0, 1] > beyond_chance + 1e-12)
+    if np.cov(values, unlike, bias=True)[0, 1] <= beyond_chance + 1e-12:
+        return False
+    roots = np.sqrt(sample)  # so that squared distances count too
+    return bool((roots <= (roots[:, :, None] + roots).min(axis=1) + 1e-6).all())

@@ -7,20 +7,27 @@ from scipy.spatial import KDTree
 from pydiana._runtime.jit import inlined, kernel
 from pydiana._spectral.features import Floats, Indices
 
+_FRAGMENT = 0.15  # of the rows
 _SEARCHED = 1000  # rows in all, or one in twenty if that is more
 
 
 def spanning_tree(
     X: Floats, heads: Indices, tails: Indices, lengths: Floats
-) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Floats]]]:
-    """Mark the edges of the minimum spanning forest, and find new ones that join its trees."""
+) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Floats, Floats]]]:
+    """Mark the edges of the minimum spanning forest, and find new ones that join its trees.
+
+    These come as their ends, lengths and strengths. One between two sizeable trees is weak, so
+    that it gives way before the narrowest place of a long thin cluster does. A fragment is held
+    in full, or it would use up a cluster.
+    """
     parents = np.arange(len(X))
     forest = _kruskal(parents, heads, tails, np.argsort(lengths))
-    bridges = []
+    shares, bridges = np.bincount(parents)[parents] / len(X), []
     while (parents != parents[0]).any():
         starts, ends, spans = _nearest_strangers(X, parents)
         used = _kruskal(parents, starts, ends, np.argsort(spans))
-        bridges.append((starts[used], ends[used], spans[used]))
+        strengths = np.minimum(_FRAGMENT / np.minimum(shares[starts], shares[ends]), 1) ** 3
+        bridges.append((starts[used], ends[used], spans[used], strengths[used]))
     return forest, bridges
 
 
