@@ -211,8 +211,8 @@ def test_fragility_counts_real_changes():
 def test_recipes_that_the_data_rules_out_are_listed():
     data = np.r_[np.zeros((2, 3)), DATA]
     result = audit(data, pydiana.diana(data).cut(3))
-    assert "no observed column" in result.undefined[Recipe("canberra")]
-    with pytest.raises(ValueError, match="Cannot run DIANA with Canberra"):
+    assert "Rows 1 and 2 have no observed column" in result.undefined[Recipe("canberra")]
+    with pytest.raises(ValueError, match="Cannot run DIANA with Canberra.* Rows 0 and 1"):
         audit(data, pydiana.diana(data).cut(3), "canberra")
 
 

@@ -31,10 +31,13 @@ def align(claimed: Names, count: int, what: str, names: Names, n: int) -> tuple[
         )
     present = set(listed)
     if count != n:
-        absent = [name for name in known if name not in present] if present & set(known) else []
+        named = bool(present & set(known))
+        absent = [name for name in known if name not in present] if named else []
+        extra = sorted(present - set(known)) if named else []
         raise ValueError(
             f"The claim has the wrong length: {count:,} {what}, but the data has {n:,} rows. "
             + f"It lacks {_quoted(absent)}. " * bool(absent)
+            + f"It adds {_quoted(extra)}. " * bool(extra)
             + "If its first row is a heading, make that a word. " * (count == n + 1 and not listed)
             + "Give the claim and the data the same rows."
         )

@@ -5,10 +5,14 @@ The last bit decides ties, so a recipe that was merely close could name a result
 
 import numpy as np
 
+from pydiana._dissimilarity.distances import allocate_condensed
 from pydiana._dissimilarity.encoding import learn
 from pydiana._dissimilarity.formulas import Doubles
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.table import as_table
+from pydiana._runtime.messages import place
+
+_KENDALL_COLUMN_LIMIT = 200
 
 
 @np.errstate(all="ignore")
@@ -36,7 +40,18 @@ def correlation_distances(values: Doubles, method: str) -> Doubles:
     `pydiana.dist` takes a faster route, which differs from this in the last bit.
     """
     n, p = values.shape
+    if (unusable := ~(values.min(axis=1) < values.max(axis=1))).any():
+        raise ValueError(
+            f"Row {place(np.argmax(unusable), None)} has a missing value, or no two values that "
+            "differ, so it has no correlation. Drop it, or state another metric."
+        )
+    out = allocate_condensed(n, method)
     if method == "kendall":
+        if p > _KENDALL_COLUMN_LIMIT:
+            raise ValueError(
+                f"An audit takes Kendall's correlation over at most {_KENDALL_COLUMN_LIMIT} "
+                f"columns, and the data has {p:,}. Give the dissimilarities as the data."
+            )
         first, second = np.triu_indices(p, 1)
         features = np.sign(values[:, first] - values[:, second])
         divisor = 0.5  # R counts each pair of columns both ways round
@@ -49,8 +64,8 @@ def correlation_distances(values: Doubles, method: str) -> Doubles:
         divisor = p - 1
     # numpy adds long doubles in order, as R does, and sums of signs are exact in any order.
     spreads = np.sqrt((np.cumsum(features * features, axis=1)[:, -1] / divisor).astype(np.float64))
-    rows = []
     for i in range(n - 1):
         covariances = (np.dot(features[i + 1 :], features[i]) / divisor).astype(np.float64)
-        rows.append(covariances / (spreads[i + 1 :] * spreads[i]))
-    return 1 - np.clip(np.concatenate(rows), -1, 1)
+        row = out[i * (2 * n - i - 1) // 2 :][: n - i - 1]
+        row[:] = 1 - np.clip(covariances / (spreads[i + 1 :] * spreads[i]), -1, 1)
+    return out

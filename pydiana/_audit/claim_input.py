@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,19 +17,18 @@ from pydiana._audit.data_input import Loaded
 from pydiana._audit.digits import printed_rounding
 from pydiana._audit.figures import FIGURES, parse_figures
 from pydiana._audit.hierarchy import Hierarchy
+from pydiana._audit.label_table import clean_labels, find_labels
 from pydiana._audit.result import Source
 from pydiana._dissimilarity.table import index_names
 from pydiana._files import Options
 from pydiana._files.cells import as_names
 from pydiana._files.frames import interpret
 from pydiana._files.grid import Grid
-from pydiana._files.options import find, spelled
-from pydiana._files.spellings import MISSING, is_number
+from pydiana._files.spellings import is_number
 from pydiana._files.typed import grid_of
-from pydiana._runtime.messages import listing, place
+from pydiana._runtime.messages import listing
 from pydiana._tree import Tree
 
-_is_label_heading = re.compile(r"(?i).*(clust|label|group|class|member).*").fullmatch
 _LINKAGE_HEADINGS = ["first", "second", "height", "size"]
 
 
@@ -161,21 +159,11 @@ def _tree_claim(tree: Tree, data: Loaded, record: _Record) -> Claim:
 
 
 def _labels_claim(grid: Grid, column: str | None, data: Loaded, record: _Record) -> Claim:
-    texts = [as_names(each, escaped=grid.file_rows is not None) for each in grid.columns]
-    if grid.n == 1 and len(texts) > 2:  # typed on one line
-        grid, texts = Grid([""], [np.empty(len(texts))]), [[cells[0] for cells in texts]]
-    chosen = find(column, grid.headings, "claim column")[0] if column else None
-    names_at = None if grid.names else _names_column(grid, texts, chosen, data)
-    at = _labels_column(grid, names_at, data) if chosen is None else chosen
-    names, cells = grid.names if names_at is None else texts[names_at], texts[at]
+    heading, cells, names = find_labels(grid, column, data)
     rows, how = align(names, len(cells), "labels", data.names, data.reading.rows)
-    if gaps := [place(rows[i], data.names) for i, cell in enumerate(cells) if cell in MISSING]:
-        raise ValueError(
-            f"The claim has missing labels, for row {listing(gaps)}. Give each row a label, or "
-            "drop those rows from both the data and the claim."
-        )
-    labels, distinct = pd.factorize(np.array(cells, dtype=object)[np.argsort(rows)])
-    heading = grid.headings[at]
+    labels, distinct = pd.factorize(
+        np.array(clean_labels(cells, rows, data), dtype=object)[np.argsort(rows)]
+    )
     where = f", from the column {heading!r}" * bool(heading)
     record.notes += [f"{len(cells):,} labels in {len(distinct):,} clusters{where}", how]
     twin = data.column(heading)
@@ -186,41 +174,6 @@ def _labels_claim(grid: Grid, column: str | None, data: Loaded, record: _Record)
         )
     listed = None if (np.diff(rows) > 0).all() else rows
     return Claim(labels.astype(np.intp), tuple(distinct), listed=listed)
-
-
-def _names_column(
-    grid: Grid, texts: list[list[str]], chosen: int | None, data: Loaded
-) -> int | None:
-    """Find the column that holds most of the data's names or, failing that, leads the table."""
-    others = [j for j in range(len(texts)) if j != chosen]
-    if len(texts) == 1:
-        return None
-    known = set(data.names or ())
-    best = max(others, key=lambda j: len(known.intersection(texts[j])))
-    if 2 * len(known.intersection(texts[best])) > grid.n:
-        return best
-    first = others[0]
-    measured = grid.headings[first] in data.reading.columns
-    return None if measured or (len(texts) > 2 and 2 * len(set(texts[first])) <= grid.n) else first
-
-
-def _labels_column(grid: Grid, names_at: int | None, data: Loaded) -> int:
-    others = [j for j in range(len(grid.columns)) if j != names_at]
-    new = [j for j in others if grid.headings[j] and data.column(grid.headings[j]) is None]
-    headed = [j for j in new or others if _is_label_heading(grid.headings[j])]
-    for candidates in (others, new, headed):
-        if len(candidates) == 1:
-            return candidates[0]
-    if not any(grid.headings):
-        raise ValueError(
-            f"The claim is a table of {grid.n:,} rows and {len(grid.columns):,} columns, which is "
-            "neither one column of labels nor a linkage matrix. Give one of those."
-        )
-    example = spelled("claim_column", grid.headings[others[-1]]).replace("--claim_", "--claim-")
-    raise ValueError(
-        f"The labels could be in any of the claim's columns "
-        f"{listing([repr(grid.headings[j]) for j in others], 10)}. Name one, as in {example}."
-    )
 
 
 def _digest(claim: Claim) -> str:

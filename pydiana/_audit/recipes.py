@@ -90,6 +90,7 @@ class Recipe:
             self not in stated,
             self.method != "diana",
             len(self.quirks) + min(changes, default=0),
+            self.left_in is not None,
             len(self.quirks),
             list(METRICS).index(self.metric),
             list(SCALINGS).index(self.scaling),

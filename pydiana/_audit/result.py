@@ -129,7 +129,7 @@ class AuditResult:
         Every recipe that gives the claim with the rows as they are, the named one first.
     recipes_tried, orders_tried : int
     undefined : dict
-        Maps each recipe that this data does not allow to the reason.
+        Maps each recipe that this data does not allow to the reason, with rows counted from 1.
     divergence : Divergence or None
         For a tree that is not reproduced.
     tree_fields : dict or None

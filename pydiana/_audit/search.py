@@ -9,7 +9,7 @@ from pydiana._audit.orders import find_order
 from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import AuditResult, Source, Verdict
 from pydiana._audit.study import Study
-from pydiana._audit.trials import Run, Trial, Workers, run, try_recipe
+from pydiana._audit.trials import Trial, Workers, rerun, try_recipe
 from pydiana._runtime.versions import versions
 
 
@@ -35,14 +35,14 @@ def search(
             best = _nearest(in_r)
         verdict, best = ("row_order", reordered) if reordered else ("not_reproduced", best)
 
-    named, divergence = _rerun(study, best), None
+    named, divergence = rerun(study, best.recipe, best.order), None
     if claim.tree and verdict == "not_reproduced":
-        divergence = first_divergence(_rerun(study, _nearest(in_r)), claim)
+        divergence = first_divergence(rerun(study, _nearest(in_r).recipe), claim)
     k = evidence.telling_cut(named, best, claim, divergence)
     found, as_stated = evidence.outcome(named, claim, k), None
     if stated and (best.recipe not in stated or best.order is not None):
         given = _nearest([trial for trial in trials if trial.recipe in stated])
-        as_stated = evidence.outcome(_rerun(study, given), claim, k)
+        as_stated = evidence.outcome(rerun(study, given.recipe), claim, k)
     matches, cut = evidence.tell_apart(matching), evidence.describe_cut(named, k)
     disturbances = fragility(study, named, k, claim.tree is not None, workers)
 
@@ -82,8 +82,11 @@ def _try_all(
     recipes = list(dict.fromkeys([*stated, *study.recipes()]))
     results = workers.map("Recipes", try_recipe, [(study, claim, r, r in stated) for r in recipes])
     undefined = {r: why for r, why in zip(recipes, results, strict=True) if isinstance(why, str)}
-    if undefined.keys() >= set(stated or recipes):
-        raise ValueError(f"Cannot run {recipes[0]}. {undefined[recipes[0]]}")
+    if undefined.keys() >= set(stated or (r for r in recipes if not r.left_in)):
+        try:
+            rerun(study, recipes[0])  # here, rows are counted as the caller counts them
+        except ValueError as error:
+            raise ValueError(f"Cannot run {recipes[0]}. {error}") from None
     trials = [trial for result in results if not isinstance(result, str) for trial in result]
     return sorted(trials, key=lambda trial: trial.recipe.rank(stated)), undefined
 
@@ -91,7 +94,3 @@ def _try_all(
 def _nearest(trials: list[Trial]) -> Trial:
     """Return the first match or, if there is none, the first of the nearest."""
     return max(trials, key=lambda t: (t.judgement.matches, round(t.judgement.closeness, 12)))
-
-
-def _rerun(study: Study, trial: Trial) -> Run:
-    return run(trial.recipe, study.distances(trial.recipe, trial.order), trial.order)

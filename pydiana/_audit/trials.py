@@ -18,8 +18,11 @@ from pydiana._audit.study import Study
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import Doubles
 from pydiana._divisive import fit
+from pydiana._runtime.messages import first_number
 from pydiana._tree import Tree
 from pydiana._tree.gaps import Indices
+
+_SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 
 
 class Trial(NamedTuple):
@@ -75,16 +78,25 @@ def run(
     return Run(recipe, tree, distances, order)
 
 
+def rerun(study: Study, recipe: Recipe, order: Indices | None = None) -> Run:
+    """Run a recipe from the start."""
+    distances = study.distances(recipe, order)
+    return run(recipe, replace(distances, names=study.names) if order is None else distances, order)
+
+
 def try_recipe(study: Study, claim: Claim, recipe: Recipe, stated: bool) -> list[Trial] | str:
     """Judge every method and nesting on a recipe's distances, or say why there are none."""
+    numbering = first_number.set(1)  # for the report, and the same on every worker
     try:
-        first = run(recipe, study.distances(recipe))
+        first = rerun(study, recipe)
     except ValueError as error:  # as when two rows have no column in common
         return str(error)
+    finally:
+        first_number.reset(numbering)
     runs = [first]
     if _nesting_matters(first.tree, claim):
         runs.append(replace(first, recipe=replace(recipe, nesting="splits")))
-    if rivals := study.rivals(recipe, stated):
+    if (rivals := study.rivals(recipe, stated)) and first.tree.height.max() < _SAFE_TO_SQUARE:
         condensed = first.distances.condensed(n_jobs=1)
         runs += [run(replace(recipe, method=m), first.distances, None, condensed) for m in rivals]
 
