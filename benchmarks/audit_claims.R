@@ -127,7 +127,7 @@ draw_recipe <- function(frame) {
   mixed <- !all(sapply(frame, is.numeric))
   metric <- pick(
     euclidean = 8, manhattan = 5, gower = if (mixed) 12 else 1, maximum = 1, canberra = 1,
-    pearson = !mixed && !anyNA(frame) && ncol(frame) > 4
+    pearson = !mixed && !anyNA(frame) && ncol(frame) > 4 && all(apply(frame, 1, sd) > 0)
   )
   method <- if (metric %in% c("maximum", "canberra")) "diana" else pick(
     diana = 40, no_splinter = 3, complete = 1, average = 1, ward.D2 = 1, ward.D = 1, single = 1,

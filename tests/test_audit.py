@@ -212,7 +212,7 @@ def test_recipes_that_the_data_rules_out_are_listed():
     data = np.r_[np.zeros((2, 3)), DATA]
     result = audit(data, pydiana.diana(data).cut(3))
     assert "Rows 1 and 2 have no observed column" in result.undefined[Recipe("canberra")]
-    with pytest.raises(ValueError, match="Cannot run DIANA with Canberra.* Rows 0 and 1"):
+    with pytest.raises(ValueError, match=r"Cannot run DIANA with Canberra.* Rows 0 and 1"):
         audit(data, pydiana.diana(data).cut(3), "canberra")
 
 
