@@ -14,8 +14,7 @@ from pydiana._tree.gaps import Indices
 
 MATRIX_ROWS = 5000  # beyond it, recipes that need every distance stored are left out
 _ALL_RIVALS_ROWS = 1000
-_KENDALL_COLUMNS = 50
-_CORRELATION_CELLS = 1e8  # pairs of rows times columns, summed in slow long doubles
+_CORRELATION_CELLS = 1e8  # pairs of rows times terms in each: a fraction of a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,9 +118,11 @@ class Study:
             return
         if (values == 0).any():
             yield replace(base, metric="binary")
-        affordable = storable and self.n**2 / 2 * p <= _CORRELATION_CELLS
-        if affordable and complete and p > 2 and base.categories != "codes":
-            for metric in CORRELATIONS if p <= _KENDALL_COLUMNS else CORRELATIONS[:2]:
+        if not (storable and complete and p > 2) or base.categories == "codes":
+            return
+        for metric in CORRELATIONS:
+            terms = p * (p - 1) / 2 if metric == "kendall" else p
+            if self.n**2 / 2 * terms <= _CORRELATION_CELLS:
                 yield replace(base, metric=metric)
                 yield replace(base, metric=metric, scaling="zscore")
 

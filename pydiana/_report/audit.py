@@ -11,6 +11,7 @@ from pydiana._report.audit_document import audit_document
 from pydiana._report.audit_script import audit_script, recipe_lines
 from pydiana._report.figures import embed
 from pydiana._report.render import render, to_json
+from pydiana._runtime.messages import first_number
 
 
 def audit_files(result: AuditResult) -> dict[str, str]:
@@ -45,4 +46,8 @@ def _pictures(result: AuditResult) -> dict[str, str]:
             caption = "The rows whose claimed cluster is not the recipe's."
             groups = np.where(differs, "differs", "agrees")
         drawings[caption] = partial(plot.scatter, study.distances(found.recipe), groups)
-    return {caption: embed(draw) for caption, draw in drawings.items()}
+    numbering = first_number.set(1)
+    try:
+        return {caption: embed(draw) for caption, draw in drawings.items()}
+    finally:
+        first_number.reset(numbering)
