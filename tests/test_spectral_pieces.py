@@ -11,7 +11,16 @@ from sklearn.datasets import make_blobs
 from pydiana import ApolloniusSpectral
 from pydiana._spectral.embedding import embed
 from pydiana._spectral.labelling import kmeans_labels
+from pydiana._spectral.native_threads import one_native_thread
 from pydiana._spectral.neighbours import nearest_neighbours
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """The reference answers take minutes if their threads compete with other tests for cores."""
+    with one_native_thread():
+        yield
+
 
 RANDOM = np.random.default_rng(0)
 NORMAL = RANDOM.normal(size=(2300, 9))

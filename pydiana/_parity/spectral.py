@@ -22,6 +22,7 @@ from sklearn.preprocessing import minmax_scale
 
 from pydiana._estimators.spectral import ApolloniusSpectral
 from pydiana._spectral.features import Floats
+from pydiana._spectral.native_threads import one_native_thread
 
 Status = Literal["agrees", "differs", "ill-posed"]
 
@@ -109,6 +110,7 @@ def _judged(result: SpectralResult) -> SpectralResult:
     return result
 
 
+@one_native_thread()  # on a busy machine, threads that spin while they wait cost minutes
 def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> SpectralResult:
     n = W.shape[0]
     if c + 2 > n:
@@ -195,6 +197,7 @@ def _partition(ours: Any, theirs: Any, embedding: Floats) -> Check:
     return Check("differs", difference, f"The partitions differ: ARI {1 - difference:.4f}.")
 
 
+@one_native_thread()
 def _neighbours(X: Floats) -> Check:
     """Compare the graph that `SpectralClustering` builds. The difference counts edges."""
     X = np.unique(minmax_scale(X), axis=0)
