@@ -27,7 +27,7 @@ def cases():
             yield pytest.param(blocks, id=f"{page.name} with R", marks=pytest.mark.live_r)
 
 
-@pytest.mark.parametrize("blocks", cases())
+@pytest.mark.parametrize("blocks", list(cases()))
 def test_code_runs(blocks, tmp_path, monkeypatch):
     matplotlib.use("agg")
     monkeypatch.chdir(tmp_path)

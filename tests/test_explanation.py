@@ -146,7 +146,7 @@ def test_refusals():
         pydiana.explain(data, [0, 1, 0, 1], tree=pydiana.diana(data))
     with pytest.raises(ValueError, match="no columns to explain"):
         pydiana.explain(pydiana.daisy(data), [0, 0, 1, 1])
-    with pytest.raises(ValueError, match="into 1 cluster. An explanation takes from 2"):
+    with pytest.raises(ValueError, match=r"into 1 cluster\. An explanation takes from 2"):
         pydiana.explain(data, [0, 0, 0, 0])
     with pytest.raises(ValueError, match="to 500 clusters"):
         pydiana.explain(np.zeros((501, 1)), range(501))

@@ -1,0 +1,1 @@
+"""The scripts behind every figure in the manual and in reports/."""
