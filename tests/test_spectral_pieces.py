@@ -9,9 +9,9 @@ from sklearn.cluster import k_means
 from sklearn.datasets import make_blobs
 
 from pydiana import ApolloniusSpectral
+from pydiana._runtime.native_threads import one_native_thread
 from pydiana._spectral.embedding import embed
 from pydiana._spectral.labelling import kmeans_labels
-from pydiana._spectral.native_threads import one_native_thread
 from pydiana._spectral.neighbours import nearest_neighbours
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pydiana._dissimilarity import Distances
 from pydiana._dissimilarity.formulas import EUCLIDEAN, Doubles
-from pydiana._spectral.native_threads import one_native_thread
+from pydiana._runtime.native_threads import one_native_thread
 from pydiana._tree.gaps import Indices
 
 # The side of the largest matrix that is decomposed, which costs its cube.

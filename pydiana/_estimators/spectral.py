@@ -15,11 +15,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pydiana._divisive import diana
 from pydiana._runtime.messages import place, warn
+from pydiana._runtime.native_threads import one_native_thread
 from pydiana._spectral.embedding import embed
 from pydiana._spectral.features import Floats, Indices, first_copies, scale_features
 from pydiana._spectral.graph import KERNELS, ONE_WAY_STRENGTHS, neighbour_graph
 from pydiana._spectral.labelling import eigengap, hierarchy_weights, kmeans_labels
-from pydiana._spectral.native_threads import one_native_thread
 from pydiana._spectral.precomputed import checked_affinity
 
 Names = Sequence[object] | None

@@ -21,8 +21,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import minmax_scale
 
 from pydiana._estimators.spectral import ApolloniusSpectral
+from pydiana._runtime.native_threads import one_native_thread
 from pydiana._spectral.features import Floats
-from pydiana._spectral.native_threads import one_native_thread
 
 Status = Literal["agrees", "differs", "ill-posed"]
 
