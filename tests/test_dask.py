@@ -1,14 +1,18 @@
 """Work that is spread over Dask workers gives the local results exactly."""
 
+import json
 from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from distributed import Client, LocalCluster
 from joblib import parallel_config
 
 import pydiana
+from pydiana._cli import main
+from pydiana._parity import check
 from pydiana._report.audit_document import audit_document
 
 
@@ -30,10 +34,10 @@ def on_dask():
             return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
         @contextmanager
-        def context():
+        def context(backend="dask"):
             before = tasks_done()
-            with parallel_config(backend="dask"):
-                yield
+            with parallel_config(backend=backend):
+                yield cluster.scheduler_address
             assert tasks_done() > before
 
         yield context
@@ -59,3 +63,16 @@ def test_audit(on_dask):
     with on_dask():
         assert audit_document(pydiana.audit(answers, labels)) == local
     assert local["verdict"] == "row_order"
+
+
+@pytest.mark.live_r
+def test_parity_sweep(on_dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(check, "_CASES_PER_TASK", 20)
+    monkeypatch.setattr(check, "read_recording", lambda: ("", []))  # not spread, and slow
+    monkeypatch.setattr(check.spectral, "check_suite", list)
+    with on_dask("threading") as address:
+        arguments = ["parity", "--cases", "40", "--dask", address, "--out", str(tmp_path)]
+        assert CliRunner().invoke(main, arguments).exit_code == 0
+    spread = json.loads((tmp_path / "parity.json").read_text("utf-8"))["cases"][-40:]
+    local = [(case.seed, case.sha256, case.status) for case in check.sweep(range(40))]
+    assert [(case["seed"], case["sha256"], case["status"]) for case in spread] == local

@@ -1,5 +1,8 @@
 """`pydiana parity`: compare with R and scikit-learn, and write the report."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ from pydiana._cli.inputs import load_input, reading_options
 from pydiana._cli.outputs import check_outputs
 from pydiana._runtime.output import write_files
 
-_SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs")
+_SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs", "dask")
 _ALWAYS = ("data", "out", "timeout")
 
 
@@ -47,6 +50,7 @@ _ALWAYS = ("data", "out", "timeout")
 @click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Suite: run N copies of R at once."
 )
+@click.option("--dask", metavar="ADDRESS", help="Suite: spread the cases over this Dask cluster.")
 @click.option("--metric", metavar="NAME", help="As in pydiana cluster.")
 @click.option("--stand", is_flag=True, help="Standardise the columns first.")
 @click.option(
@@ -67,6 +71,7 @@ def parity(
     cases: int | None,
     seed: int,
     jobs: int | None,
+    dask: str | None,
     metric: str | None,
     stand: bool,
     k: int,
@@ -98,9 +103,10 @@ def parity(
         result = check_data(table, name, metric, n_clusters=k, timeout=timeout, **options)
     else:
         click.echo("Running the built-in suite. The first run also compiles.", err=True)
-        result = check_suite(
-            recorded=recorded, generated=cases, first_seed=seed, timeout=timeout, n_jobs=jobs
-        )
+        with _on_dask(dask) if dask else nullcontext():
+            result = check_suite(
+                recorded=recorded, generated=cases, first_seed=seed, timeout=timeout, n_jobs=jobs
+            )
     write_files({out / name: text for name, text in parity_files(result, record).items()})
 
     click.echo(summarise(result))
@@ -110,3 +116,15 @@ def parity(
         click.echo(f"Live R was not used. {result.why_recorded}", err=True)
     click.echo(f"Report: {out / 'parity.html'}")
     context.exit(result.verdict != "agrees")
+
+
+@contextmanager
+def _on_dask(address: str) -> Iterator[None]:
+    from joblib import parallel_config
+
+    if find_spec("distributed") is None:
+        raise ImportError('--dask needs Dask: python -m pip install "dask[distributed]"')
+    from distributed import Client
+
+    with Client(address), parallel_config(backend="dask", n_jobs=-1):
+        yield
