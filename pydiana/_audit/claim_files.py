@@ -16,7 +16,7 @@ from pydiana._files.grid import Grid
 from pydiana._files.rds import parse_rds
 from pydiana._files.serialization import unserialize
 from pydiana._files.source import format_of, naming, parsing, read_bytes, unpack
-from pydiana._files.table import _open
+from pydiana._files.table import open_content
 from pydiana._runtime.output import StrPath
 from pydiana._tree import Tree
 from pydiana.r._tables import labels
@@ -76,7 +76,7 @@ def _figures(content: bytes) -> dict[str, Any] | None:
 
 
 def _grid(content: bytes, file_format: str, n: int) -> Grid:
-    grid = _open(content, file_format, Options())
+    grid = open_content(content, file_format, Options())
     assert isinstance(grid, Grid)
     headed = bool(grid.facts.get("header_row"))
     if headed and grid.n == n - 1:  # where labels are words, one that repeats is no heading
@@ -85,6 +85,6 @@ def _grid(content: bytes, file_format: str, n: int) -> Grid:
         first = [as_names(column[:1], escaped=False) for column in grid.columns[:3]]
         misjudged = not headed and first == [[""], ["0"]]
     if misjudged:
-        grid = _open(content, file_format, Options(header=not headed))
+        grid = open_content(content, file_format, Options(header=not headed))
         assert isinstance(grid, Grid)
     return grid

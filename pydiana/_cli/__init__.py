@@ -3,6 +3,8 @@
 Commands import the library inside their bodies, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import warnings
 from typing import Any
 
@@ -48,6 +50,7 @@ def main() -> None:
 
     Exit status: 0 done or agrees, 1 does not agree, 2 bad input or usage.
     """
+    atexit.register(gc.freeze)  # collecting the libraries' objects at exit is a quarter of a run
 
 
 main.add_command(cluster)

@@ -1,7 +1,5 @@
 """`pydiana cluster`: from a file to clusters, their labels, the tree and a report."""
 
-import atexit
-import gc
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -109,7 +107,6 @@ def cluster(
     matrix; - is standard input. With neither -k nor --height, the command picks k and says why.
     Rows and clusters count from 1.
     """
-    atexit.register(gc.freeze)  # collecting the libraries' objects at exit is a quarter of a run
     _refuse_contradictions(click.get_current_context())
     piped = labels == _STDOUT
     labels = None if piped else labels

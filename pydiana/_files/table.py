@@ -145,7 +145,7 @@ def _parse(stored: bytes, name: str, options: Options) -> tuple[Data, Grid]:
             f"It is not the {name[name.rindex('.') :]} file that its name promises. Save it "
             "again or, if it holds text, give it the extension .csv."
         )
-    found = _open(content, file_format, options)
+    found = open_content(content, file_format, options)
     if isinstance(found, Grid):
         return interpret(found, options), found
     if options.kind == "data" or options.keep or options.drop or options.types:
@@ -153,7 +153,8 @@ def _parse(stored: bytes, name: str, options: Options) -> tuple[Data, Grid]:
     return found, Grid([], [], facts={"format": file_format})
 
 
-def _open(content: bytes, file_format: str, options: Options) -> Grid | Dissimilarity:
+def open_content(content: bytes, file_format: str, options: Options) -> Grid | Dissimilarity:
+    """Return a file's cells before any column is typed or set aside."""
     if file_format == "text":
         from pydiana._files.delimited import read_delimited
 
