@@ -342,3 +342,11 @@ def test_a_labels_file_reads_back_to_the_same_names(rows, repeats):
     names, clusters = map(list, zip(*rows * repeats, strict=True))
     data = frame(labels_csv(names, clusters))
     assert (list(data.index), list(data.cluster)) == (names, clusters)
+
+
+@pytest.mark.filterwarnings("error")
+def test_unheaded_row_numbers_do_not_take_a_real_columns_name(tmp_path):
+    path = tmp_path / "from_r.csv"
+    path.write_text('"","V1","V2"\n"1",5,6\n"2",7,8\n"3",2,1\n')
+    assert read_table(path).to_dict("list") == {"V1": [5, 7, 2], "V2": [6, 8, 1]}
+    assert list(read_table(path, drop="V1")) == ["V2"]

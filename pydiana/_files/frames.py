@@ -46,7 +46,7 @@ def interpret(grid: Grid, options: Options) -> pd.DataFrame | Dissimilarity:
     """Type the columns and give each its role. What is decided is added to the grid's facts."""
     if not grid.n:
         raise ValueError("It has no rows or no columns. Save it again.")
-    titles = unique_names(heading or f"V{j + 1}" for j, heading in enumerate(grid.headings))
+    titles = _titles(grid.headings)
     choices = _Choices(titles, options)
     columns = _type_columns(grid, titles, choices, options)
     if options.kind != "data":
@@ -83,6 +83,13 @@ def interpret(grid: Grid, options: Options) -> pd.DataFrame | Dissimilarity:
         "aside": frame_of(reasons),
     }
     return frame_of(used)
+
+
+def _titles(headings: list[str]) -> list[str]:
+    """Name every column. The file's own headings come first: R's tables often have a real V1."""
+    order = sorted(range(len(headings)), key=lambda j: not headings[j])
+    titles = unique_names(headings[j] or f"V{j + 1}" for j in order)
+    return [title for _, title in sorted(zip(order, titles, strict=True))]
 
 
 def _type_columns(

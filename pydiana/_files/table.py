@@ -106,7 +106,8 @@ def read_table(
     for message in grid.warnings:
         warn(message)
     # Nobody misses the unheaded row numbers that R and pandas write.
-    expected = {("V1", "row numbers")} if any(grid.headings) else set()
+    unheaded = any(grid.headings) and not grid.headings[0]
+    expected = {("V1.1" if "V1" in grid.headings else "V1", "row numbers")} if unheaded else set()
     guessed = [
         f"{name!r} ({why})"
         for name, why in grid.facts.get("set_aside", {}).items()
