@@ -137,6 +137,11 @@ def test_threads_and_storage_do_not_change_the_tree(kind):
     assert same(pydiana.diana(pdist(table[::3]), "precomputed"), pydiana.diana(table[::3]))
 
 
+def test_a_small_fit_with_mass_ties_starts_again_on_threads():
+    d = pydiana.dist(np.diag([*[1] * 219, 0.9]))
+    assert same(pydiana.diana(d), pydiana.diana(d, progress=True))  # a bar means threads at once
+
+
 def test_layout_and_dtype_do_not_change_the_tree_or_the_input():
     table = np.random.default_rng(0).normal(size=(60, 80)).astype(np.float32)
     expected = pydiana.diana(table.astype(float), stand=True)

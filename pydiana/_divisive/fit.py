@@ -1,5 +1,6 @@
 """From data to a tree."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from pydiana._runtime.jit import kernel
 from pydiana._runtime.threads import thread_count
 from pydiana._tree import Tree
 
-_ROWS_PER_THREAD = 500  # with fewer, starting a thread costs more than it saves
+_ROWS_PER_THREAD = 1000  # with fewer, starting a thread costs more than it saves
+_SHORT_FIT = 2**24  # rechecked distances: some hundredths of a second
 
 
 def diana(
@@ -78,12 +80,11 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
     twins = distances.twins()
     # Very wide rows cost far more to compare than to look up, and their matrix is small.
     stored = distances.stored(n_jobs) if p > 32 and n <= 8 * p else distances
-    most = n // _ROWS_PER_THREAD
-    threads = 1 if most < 2 and n_jobs is None else max(1, min(thread_count(n_jobs), most))
-    work = w.make_workspace(stored.source, twins, stored.whole, threads)
-    if n <= _ROWS_PER_THREAD and not progress:
-        split_here(work)
-    else:
+    workspace = partial(w.make_workspace, stored.source, twins, stored.whole)
+    threads = None if n_jobs is None else thread_count(n_jobs)  # counting cores costs an import
+    # A small fit is short unless mass ties keep it rechecking. Then it starts again on threads.
+    if n > _ROWS_PER_THREAD or progress or not split_here(work := workspace(1, _SHORT_FIT)):
+        work = workspace(min(threads or thread_count(None), 2 + n // _ROWS_PER_THREAD))
         split_on_threads(work, progress)
     if work.board[0, w.HALTED]:
         raise distances.fault(int(np.argmin(work.state[w.TOTAL, :n] < LARGEST_TOTAL)))

@@ -108,6 +108,9 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
     board[me, w.COUNT], board[me, w.LINE] = count, line
     if job == RECHECK:
         items, size = count, 1 + _CHUNK_DISTANCES // (2 * (stop - start))
+        board[me, w.ALLOWANCE] -= count * (stop - start)
+        if board[me, w.ALLOWANCE] < 0:
+            atomics.exchange(board, 0, w.HALTED, 1)
     else:
         width = tile_width(work.source)
         items, size = stop - start, width * (1 + _CHUNK_DISTANCES // (256 * count))

@@ -66,9 +66,10 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
     return True
 
 
-def split_here(work: Workspace) -> None:
-    """Run a short fit in the calling thread."""
+def split_here(work: Workspace) -> bool:
+    """Run a short fit in the calling thread, deaf to Ctrl-C, and say whether it finished."""
     _serve(work, 1, 1)
+    return not work.board[0, w.HALTED]
 
 
 def split_on_threads(work: Workspace, progress: bool | None) -> None:

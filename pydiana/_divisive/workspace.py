@@ -37,6 +37,7 @@ WAITING, UNFINISHED, HALTED = 1, 2, 16  # common
 UNCLAIMED, DONE = 8, 9  # chunks of the thread's open job
 JOB, FIRST, LAST, CHUNK, COUNT, LINE = range(24, 30)  # what that job is
 PAIRS = 30  # the thread's progress
+ALLOWANCE = 31  # the distances that it may still take in rechecks before it halts the fit
 BATCH = 32  # from here on, the objects whose distances the job takes
 
 BATCH_LIMIT = 512
@@ -53,7 +54,9 @@ class Workspace(NamedTuple):
     whole: bool  # every distance is a whole number
 
 
-def make_workspace(source: Source, twins: Indices, whole: bool, threads: int) -> Workspace:
+def make_workspace(
+    source: Source, twins: Indices, whole: bool, threads: int, allowance: int = 2**62
+) -> Workspace:
     """Allocate the workspace, with the root cluster waiting and its totals unknown."""
     n = len(source.points)
     shortlist_limit = min(n // 256 * 16, 8192)
@@ -63,5 +66,6 @@ def make_workspace(source: Source, twins: Indices, whole: bool, threads: int) ->
     board = np.zeros((threads + 1, BATCH + BATCH_LIMIT), np.intp)
     state[ERROR, 0], ledger[STOP, 0], ledger[TWIN, :n] = np.inf, n, twins
     board[0, WAITING] = board[0, UNFINISHED] = 1
+    board[:, ALLOWANCE] = allowance
     results = np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
     return Workspace(source, columns, state, ledger, board, results, shortlist_limit, whole)

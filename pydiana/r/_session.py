@@ -36,6 +36,8 @@ def start() -> Any:
         )
     try:
         import rpy2.robjects as robjects
+
+        require = _base("requireNamespace")  # a half-replaced rpy2 imports, and only fails here
     except Exception as error:  # rpy2 raises anything from ValueError to cffi's own errors
         if not has_r:
             raise ImportError(no_r) from error
@@ -50,7 +52,7 @@ def start() -> Any:
             "For a later R: python -m pip install --upgrade --force-reinstall --no-cache-dir rpy2"
         ) from error
     # Loading it registers the methods that print, plot and convert a diana object.
-    if not _base("requireNamespace")("cluster", quietly=True)[0]:
+    if not require("cluster", quietly=True)[0]:
         raise ImportError(
             "R lacks its package cluster. Install it with: "
             "Rscript -e 'install.packages(\"cluster\")'"
