@@ -121,3 +121,25 @@ def test_a_planted_fault_is_caught(monkeypatch, module, function, fault, caught_
     result = parity.check_data(load_wine().data, 3, "Wine")
     assert result.status == "differs"
     assert {name for name, check in result.checks.items() if check.status == "differs"} == caught_by
+
+
+@pytest.mark.parametrize("parts", [3, 5])
+@pytest.mark.parametrize("also_wrong", [False, True])
+def test_a_reference_that_misses_a_zero_is_never_a_pass(monkeypatch, parts, also_wrong):
+    right, embed = parity.spectral_embedding, estimator.embed
+
+    def one_zero(W, n_components, **options):
+        return right(W, n_components=n_components + parts - 1, **options)[:, parts - 1 :]
+
+    def no_zeros(*args):
+        solved = embed(*args)
+        return solved._replace(values=solved.values + 1e-6)
+
+    monkeypatch.setattr(parity, "spectral_embedding", one_zero)
+    if also_wrong:
+        monkeypatch.setattr(estimator, "embed", no_zeros)
+    result = parity.check_affinity(np.kron(np.eye(parts), np.ones((8, 8))), 3, "cliques")
+    expected = "differs" if also_wrong else "ill-posed"
+    assert result.status == result.checks["eigenvalues"].status == expected
+    assert result.checks["partition"].status == "ill-posed"
+    assert "the reference found only" in result.checks["subspace"].reason

@@ -39,7 +39,11 @@ def cliques(*sizes):
     return block_diag(*(np.ones((size, size)) for size in sizes))
 
 
-@parametrize_with_checks([ApolloniusSpectral()])
+# scikit-learn 1.8 hands pytest a generator, which pytest deprecates.
+CHECKS = parametrize_with_checks([ApolloniusSpectral()])
+
+
+@pytest.mark.parametrize(CHECKS.args[0], list(CHECKS.args[1]), **CHECKS.kwargs)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

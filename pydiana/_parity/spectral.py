@@ -126,27 +126,20 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> 
         between = time.perf_counter()
         theirs.fit(csr_matrix(W))
         ended = time.perf_counter()
-        vectors = spectral_embedding(
-            csr_matrix(W), n_components=c + 1, drop_first=False, random_state=seed
-        )
 
-    # scikit-learn returns no eigenvalues, so they are its vectors' Rayleigh quotients.
-    L, roots = laplacian(csr_matrix(W), normed=True, return_diag=True)
-    L.setdiag(1)  # as scikit-learn does for a node without edges
-    units = vectors * roots[:, None]
-    values = np.sum(units * (L @ units), axis=0)
-    order = np.argsort(values)
-    values, vectors = values[order], vectors[:, order]
+    values, vectors = _sklearn_eigenpairs(W, c + 1, seed)
     sizes = np.bincount(connected_components(W)[1])
+    parts = int(np.count_nonzero(sizes > 1))
     checks = {}
     checks["eigenvalues"], checks["subspace"] = _eigenpairs(
-        ours, values, vectors, int(np.count_nonzero(sizes > 1)), "normalised"
+        ours, values, vectors, parts, "normalised"
     )
-    checks["partition"] = (
-        checks["subspace"]
-        if checks["subspace"].status == "ill-posed"
-        else _partition(ours.labels_, theirs.labels_, vectors[:, :c])
-    )
+    partition = checks["subspace"]
+    if partition.status != "ill-posed":
+        partition = _partition(ours.labels_, theirs.labels_, vectors[:, :c])
+    if partition.status == "differs":  # its labels come from a run of its own, for c vectors
+        partition = _missed_zeros(_sklearn_eigenpairs(W, c, seed)[0], parts) or partition
+    checks["partition"] = partition
     dense = laplacian(W.toarray())
     unit = dense.max()
     values, vectors = eigh(dense / unit, subset_by_index=(0, c))
@@ -156,6 +149,33 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> 
     sha256 = hashlib.sha256(source.astype("<f8").tobytes()).hexdigest()
     seconds = round(between - started, 6), round(ended - between, 6)
     return SpectralResult(name, n, c, seed, sha256, "agrees", "", checks, *seconds)
+
+
+def _sklearn_eigenpairs(W: csr_array, count: int, seed: int) -> tuple[Floats, Floats]:
+    """scikit-learn returns no eigenvalues, so they are its vectors' Rayleigh quotients."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Graph is not fully")
+        vectors = spectral_embedding(
+            csr_matrix(W), n_components=count, drop_first=False, random_state=seed
+        )
+    L, roots = laplacian(csr_matrix(W), normed=True, return_diag=True)
+    L.setdiag(1)  # as scikit-learn does for a node without edges
+    units = vectors * roots[:, None]
+    values = np.sum(units * (L @ units), axis=0)
+    order = np.argsort(values)
+    return values[order], vectors[:, order]
+
+
+def _missed_zeros(values: Floats, parts: int) -> Check | None:
+    """Set aside a reference that lacks the zero of some part: ARPACK can miss repeated ones."""
+    due, found = min(parts, len(values)), np.count_nonzero(values <= EIGENVALUE_TOLERANCE)
+    if found >= due:
+        return None
+    reason = (
+        f"The graph has {parts} parts, so its {due} smallest eigenvalues are zero, "
+        f"but the reference found only {found} of them."
+    )
+    return Check("ill-posed", None, reason)
 
 
 def _within(difference: float, tolerance: float, what: str) -> Check:
@@ -170,6 +190,11 @@ def _eigenpairs(
 ) -> tuple[Check, Check]:
     """Compare a model with c + 1 reference eigenpairs: the values, and the space they span."""
     c = len(values) - 1
+    if missed := _missed_zeros(values[:c], parts):
+        # The zeros are known without a reference, so pydiana can still fail on them.
+        error = float(np.abs(ours.eigenvalues_[:parts]).max() / unit)
+        zeros = _within(error, EIGENVALUE_TOLERANCE, f"{kind} eigenvalues")
+        return zeros if zeros.status == "differs" else missed, missed
     error = float(np.abs(ours.eigenvalues_ / unit - values[:c]).max())
     if parts > c:
         space = Check("ill-posed", None, f"The graph has {parts} parts, more than {c} clusters.")
