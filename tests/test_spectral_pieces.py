@@ -13,6 +13,7 @@ from pydiana._runtime.native_threads import one_native_thread
 from pydiana._spectral.embedding import embed
 from pydiana._spectral.labelling import kmeans_labels
 from pydiana._spectral.neighbours import nearest_neighbours
+from pydiana._spectral.precomputed import checked_affinity
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +34,8 @@ TABLES = {
     "a far outlier": np.vstack([NORMAL[:300], np.full(9, 1e40)]),
     "tiny": NORMAL[:300] * 1e-100,
     "wide": RANDOM.normal(size=(60, 3001)),
+    "wide, in two blocks": np.tile(NORMAL[:1100], 30),
+    "wide, too close for float32": np.tile(NORMAL[:200] + 1e3 * (NORMAL[:200, :1] > 0), 30),
 }
 
 
@@ -55,6 +58,21 @@ def test_a_connected_graph_is_the_minimum_spanning_tree_when_each_row_has_one_ne
     assert ((W > 0) != (tree + tree.T > 0)).nnz == 0
 
 
+@pytest.mark.parametrize("form", [np.array, np.asfortranarray, sparse.csr_array])
+@pytest.mark.parametrize("filled", [0.1, 0.9, 1])
+@pytest.mark.parametrize("one_sided", [0, 1e-9])
+def test_an_affinity_is_averaged_with_its_transpose(form, filled, one_sided):
+    random = np.random.default_rng(0)
+    upper = np.triu(random.random((70, 70)) * (random.random((70, 70)) < filled))
+    A = (upper + upper.T) * (1 + 1e-8 * random.random((70, 70)))
+    A[60, 40], A[40, 60] = one_sided, 0
+    given, expected = form(A), (A + A.T) / 2 * (1 - np.eye(70))
+    W = checked_affinity(given, None)
+    assert (W.toarray() == expected).all()
+    assert W.nnz == np.count_nonzero(expected)
+    assert (sparse.csr_array(given).toarray() == A).all()
+
+
 def path(n):
     return sparse.eye_array(n, k=1)
 
@@ -71,6 +89,8 @@ GRAPHS = {
     "weights over 16 decades": (RANDOM.random((500, 500)) < 0.01)
     * 10 ** RANDOM.uniform(-8, 8, (500, 500)),
     "narrow kernel": np.exp(-10 * np.minimum(cdist(BLOBS, BLOBS) ** 2, 50)),
+    "wide kernel": np.exp(-0.05 * cdist(BLOBS, BLOBS) ** 2),
+    "wide kernel and nodes without edges": np.pad(np.exp(-0.1 * cdist(BLOBS, BLOBS)), (0, 3)),
     "tiny weights": path(500) * 1e-200,
 }
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from pydiana._runtime.memory import allocate
 from pydiana._spectral.features import Floats
-from pydiana._spectral.multigrid import PANEL, Laplacian
+from pydiana._spectral.multigrid import PANEL, DenseLaplacian, Laplacian
 
 TOLERANCE = 1e-6
 _COLUMNS = 4096  # rotated at a time, which spares a second copy of the basis
@@ -25,7 +25,9 @@ def smallest_eigenpairs(
     n, root, degrees = len(mass), np.sqrt(mass), W @ np.ones(len(mass))
     rounding = 1e-14 * (degrees / mass).max()
     shift = 10 * rounding
-    laplacian = Laplacian(W, shift * mass + (degrees == 0))
+    laplacian = (DenseLaplacian if 2 * W.nnz > n * n else Laplacian)(
+        W, shift * mass + (degrees == 0)
+    )
     # Spare vectors keep a near tie after the last wanted one from stalling it.
     block = count + 2 + count // 8
     # The basis holds the estimates, then their last steps, then the new directions.
@@ -43,7 +45,7 @@ def smallest_eigenpairs(
         directions = _orthonormal(_without(_orthonormal(directions), null, basis[:size]))
         end = size + len(directions)
         basis[size:end] = directions
-        images[size:end] = _by_panels(laplacian.multiply, directions, 1 / root)
+        images[size:end] = _by_panels(laplacian.multiply, directions, 1 / root, laplacian.lanes)
         projected[size:end, :end] = images[size:end] @ basis[:end].T
         values, rotation = np.linalg.eigh(projected[:end, :end])
         steps = np.linalg.qr(rotation[active, block:].T)[0]
@@ -74,12 +76,14 @@ def smallest_eigenpairs(
     )
 
 
-def _by_panels(operator: Callable[[Floats], Floats], rows: Floats, scale: Floats) -> Floats:
+def _by_panels(
+    operator: Callable[[Floats], Floats], rows: Floats, scale: Floats, lanes: int = PANEL
+) -> Floats:
     """Apply diag(scale) · operator · diag(scale) to each row."""
     result = np.empty_like(rows)
-    for start in range(0, len(rows), PANEL):
-        some = rows[start : start + PANEL]
-        panel = np.zeros((len(scale), PANEL))
+    for start in range(0, len(rows), lanes):
+        some = rows[start : start + lanes]
+        panel = np.zeros((len(scale), lanes))
         for lane, row in enumerate(some):
             np.multiply(row, scale, out=panel[:, lane])
         for lane, column in enumerate(operator(panel).T[: len(some)]):

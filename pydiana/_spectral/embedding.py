@@ -30,13 +30,14 @@ def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
     n, unit = W.shape[0], W.data.max()
     W = csr_array((W.data / unit, W.indices, W.indptr), shape=W.shape)  # far from overflow
     normalised = laplacian != "unnormalized"
-    mass = _diagonal(W) if normalised else np.ones(n)
+    diagonal = _diagonal(W)
+    mass = diagonal if normalised else np.ones(n)
     null, parts = _null_space(W, mass, count, normalised)
     values, vectors, iterations = np.zeros(len(null)), null, 1
     if wanted := count - len(null):
         if n <= max(_DENSE, 12 * count):
             rest, vectors = _dense(W, mass, null, wanted)
-        elif factorised := by_factorising(W, _diagonal(W), mass, null, wanted):
+        elif factorised := by_factorising(W, diagonal, mass, null, wanted):
             rest, vectors = factorised
         else:
             solve = smallest_eigenpairs if n <= _CACHED else _reordered

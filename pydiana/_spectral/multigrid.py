@@ -13,10 +13,16 @@ from pydiana._spectral.features import Floats, Indices
 PANEL = 4
 _COARSEST = 80  # nodes that are solved directly
 _STRONG = 0.5  # of the heaviest edge at either end
+_SPREAD = 4  # times its heaviest edge that each degree must be, to do without sweeps
 _STRETCH = 1.6  # a correction that is flat on each group falls short; below 2 is safe
 
 # Row starts, columns and weights. Unsigned numbers spare numba a check on every index.
 Edges = tuple[NDArray[np.uint32], NDArray[np.uint32], Floats]
+
+
+def edges_of(W: csr_array) -> Edges:
+    starts, columns = (a.astype(np.int32, copy=False) for a in (W.indptr, W.indices))
+    return starts.view(np.uint32), columns.view(np.uint32), W.data
 
 
 class Laplacian:
@@ -25,9 +31,11 @@ class Laplacian:
     The rows of W are sorted, and the shift is positive, so that every level can be inverted.
     """
 
+    lanes = PANEL  # vectors that `multiply` takes at a time
+
     def __init__(self, W: csr_array, shift: Floats) -> None:
         n = W.shape[0]
-        self.edges = (W.indptr.astype(np.uint32), W.indices.astype(np.uint32), W.data)
+        self.edges = edges_of(W)
         self.diagonal = W @ np.ones(n) + shift
         self.coarse = None
         if n <= _COARSEST:
@@ -35,8 +43,8 @@ class Laplacian:
             values, vectors = np.linalg.eigh(np.eye(n) - scale * W.toarray() * scale.T)
             self.root_of_inverse = scale * vectors / np.sqrt(np.maximum(values, 1e-14))
             return
-        self.groups = np.full(n, -1)
-        count = _group(self.edges, np.zeros(n), self.groups)
+        self.groups, self.heaviest = np.full(n, -1), np.zeros(n)
+        count = _group(self.edges, self.heaviest, self.groups)
         members = np.argsort(self.groups)[np.count_nonzero(self.groups < 0) :]
         # Transposing the symmetric result is the quick way to sort its rows.
         merged = csc_array(_merge(self.edges, self.groups, members, count), (count, count)).tocsr()
@@ -63,6 +71,30 @@ class Laplacian:
             correction += self.coarse.solve(left - self.coarse.multiply(correction))
         _sweep_up(self.edges, self.diagonal, self.groups, b, x, self.stretch * correction)
         return x
+
+
+class DenseLaplacian(Laplacian):
+    """The same for a graph that links most pairs, whose products BLAS does quickest."""
+
+    lanes = 8
+
+    def __init__(self, W: csr_array, shift: Floats) -> None:
+        super().__init__(W, shift)
+        self.strips = np.array_split(W.toarray(), 1 + W.shape[0] // 16)  # each fits the cache
+        # Under a narrow kernel most of the edges weigh nothing, and the sweeps are still needed.
+        self.spread = self.coarse is not None and (self.diagonal > _SPREAD * self.heaviest).all()
+
+    def multiply(self, x: Floats) -> Floats:
+        return self.diagonal[:, None] * x - np.vstack([strip @ x for strip in self.strips])
+
+    def solve(self, b: Floats) -> Floats:
+        """Leave out the sweeps if no edge dominates a node: the diagonal does nearly as well."""
+        if self.coarse is None or not self.spread:
+            return super().solve(b)
+        left = np.zeros((len(self.coarse.diagonal) + 1, PANEL))  # the last is for group -1
+        np.add.at(left, self.groups, b)
+        left[:-1], left[-1] = self.coarse.solve(left[:-1]), 0
+        return b / self.diagonal[:, None] + left[self.groups]
 
 
 @kernel

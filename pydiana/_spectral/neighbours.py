@@ -11,6 +11,7 @@ from pydiana._spectral.features import Floats, Indices
 
 _BLOCK = 1024  # rows on each side of one task
 _STRIP = 256  # rows of one product, which then stays in the cache
+_WIDE = 256  # columns from which the products outweigh all else
 _RUN = 32  # bounds that are rejected together, in vector instructions
 
 
@@ -56,7 +57,11 @@ def _by_products(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices
 
     def within(start: int) -> None:
         block = slice(start, start + _BLOCK)
-        bounds = left[block] @ right[block].T
+        if width < _WIDE:
+            bounds = left[block] @ right[block].T
+        else:  # BLAS does half the work for a matrix times its own transpose
+            points, own = left[block, :width], left[block, width]
+            bounds = -2 * (points @ points.T) + own + own[:, None]
         if len(bounds) > k:  # upper bounds give each row a limit before anything is measured
             upper = bounds + 2 * slack[block]
             upper.partition(k)
@@ -65,8 +70,15 @@ def _by_products(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices
 
     def between(starts: tuple[int, int]) -> None:
         rows, columns = starts
-        for row in range(rows, rows + _BLOCK, _STRIP):
-            bounds = left[row : row + _STRIP] @ right[columns : columns + _BLOCK].T
+        strips, others = range(rows, rows + _BLOCK, _STRIP), right[columns : columns + _BLOCK].T
+
+        def product(row: int) -> NDArray[np.float32]:
+            return left[row : row + _STRIP] @ others
+
+        # With up to three blocks a turn has one pair, so threads share its products instead.
+        shared = width >= _WIDE and n <= 3 * _BLOCK
+        products = thread_map(product, strips, n_jobs) if shared else map(product, strips)
+        for row, bounds in zip(strips, products, strict=True):
             _sift(bounds, row, columns, X, unit**2, limits, best, found)
 
     starts = range(0, n, _BLOCK)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from scipy.spatial.distance import pdist, squareform
 
+from pydiana._runtime.jit import kernel
 from pydiana._runtime.messages import place
+from pydiana._spectral.multigrid import Edges, edges_of
 
 _SAMPLE = 60  # nodes that are examined for signs of distances
 
@@ -19,34 +21,35 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
             f"A precomputed affinity must be square, but its shape is {matrix.shape}. "
             "For a table of features, leave out affinity='precomputed'."
         )
-    W = csr_array(matrix, copy=True)
+    W = csr_array(matrix, copy=True) if issparse(matrix) else _compressed(matrix)
     W.sum_duplicates()
 
     def entry(i: int, j: int) -> str:
         return f"{W[i, j]:g} in row {place(i, names)}, column {place(j, names)}"
 
-    if W.min() < 0:
+    if W.data.min(initial=0) < 0:
         raise ValueError(
             f"Negative values in data: the affinity is {entry(*divmod(W.argmin(), W.shape[0]))}. "
             "Affinities are similarities of zero or more: clip or shift the negative ones."
         )
     looped = W.diagonal().any()
     if looped:
-        W.data[W.indices == np.repeat(np.arange(W.shape[0]), np.diff(W.indptr))] = 0
-    W.data[W.data < 1e-250 * W.max()] = 0  # the solver would overflow on their inverses
-    W.eliminate_zeros()
-    if not W.nnz:
+        _clear_diagonal(edges_of(W))
+    largest = W.data.max(initial=0)
+    if not largest:
         raise ValueError("The affinity has no edges: all is zero off the diagonal.")
-    mirror = W.T.tocsr()
-    excess = W - mirror
-    if excess.nnz:
-        if excess.max() > 1e-6 * W.max():  # more than the rounding of float32
+    W.data[W.data < 1e-250 * largest] = 0  # the solver would overflow on their inverses
+    W.eliminate_zeros()
+    rounding = 1e-6 * largest  # of float32
+    if not _even_out(edges_of(W), rounding):
+        excess = W - W.T
+        if excess.max() > rounding:
             i, j = divmod(excess.argmax(), W.shape[0])
             raise ValueError(
                 f"The affinity is not symmetric: it is {entry(i, j)}, but {entry(j, i)}. "
                 "For a directed network, pass (A + A.T) / 2."
             )
-        W = (W + mirror) / 2
+        W = (W + W.T) / 2
     if not looped and _resembles_distances(W):
         raise ValueError(
             "The precomputed affinity looks like distances: its diagonal is zero, and rows that "
@@ -55,6 +58,43 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
             "it does not affect the result."
         )
     return W
+
+
+def _compressed(matrix: Any) -> csr_array:
+    """Convert a dense matrix. If it is mostly filled, storing the zeros too is much quicker."""
+    n, sample = len(matrix), matrix[:: 1 + len(matrix) // 50]
+    if 2 * np.count_nonzero(sample) < sample.size or n * n >= 2**31:
+        return csr_array(matrix)
+    nodes = np.arange(n + 1, dtype=np.int32)
+    return csr_array((matrix.flatten(), np.tile(nodes[:-1], n), n * nodes), shape=(n, n))
+
+
+@kernel
+def _clear_diagonal(edges: Edges) -> None:
+    starts, columns, weights = edges
+    for i in range(len(starts) - 1):
+        at = starts[i] + np.searchsorted(columns[starts[i] : starts[i + 1]], i)
+        if at < starts[i + 1] and columns[at] == i:
+            weights[at] = 0
+
+
+@kernel
+def _even_out(edges: Edges, rounding: float) -> bool:
+    """Average each entry with its mirror image, in place. Give up if one is absent or far off."""
+    starts, columns, weights = edges
+    unmatched = starts[:-1].copy()  # the first such entry of each row
+    for i in range(len(unmatched)):
+        for at in range(unmatched[i], starts[i + 1]):
+            j = columns[at]
+            mirror = unmatched[j]
+            if mirror == starts[j + 1] or columns[mirror] != i:
+                return False
+            unmatched[j] += 1
+            if weights[at] != weights[mirror]:
+                if abs(weights[at] - weights[mirror]) > rounding:
+                    return False
+                weights[at] = weights[mirror] = (weights[at] + weights[mirror]) / 2
+    return True
 
 
 def _resembles_distances(W: csr_array) -> bool:
