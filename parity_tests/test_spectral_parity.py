@@ -143,3 +143,12 @@ def test_a_reference_that_misses_a_zero_is_never_a_pass(monkeypatch, parts, also
     assert result.status == result.checks["eigenvalues"].status == expected
     assert result.checks["partition"].status == "ill-posed"
     assert "the reference found only" in result.checks["subspace"].reason
+
+
+def test_rounding_that_decides_k_means_is_not_a_difference():
+    heads = [0, 1, 2, 2, 2, 3, 4, 4, 4, 4, 5, 6, 6, 9, 9, 9, 9, 10, 10, 11, 11, 12, 12, 12, 13]
+    tails = [19, 10, 12, 13, 16, 5, 5, 6, 7, 8, 6, 7, 8, 11, 14, 15, 19, 12, 16, 15, 19, 13, 16]
+    W = np.eye(20)
+    W[[*heads, 15, 16], [*tails, 17, 17, 19, 18]] = 1
+    result = parity.check_affinity(np.maximum(W, W.T), 10, "symmetric nodes")
+    assert result.status != "differs", result.reason  # which of the other two is up to BLAS

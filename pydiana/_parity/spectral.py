@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from scipy.linalg import eigh, subspace_angles
+from scipy.linalg import eigh, orthogonal_procrustes, subspace_angles
 from scipy.sparse import csr_array, csr_matrix
 from scipy.sparse.csgraph import connected_components, laplacian
 from sklearn import datasets
-from sklearn.cluster import SpectralClustering
+from sklearn.cluster import SpectralClustering, k_means
 from sklearn.manifold import spectral_embedding
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
@@ -30,6 +30,7 @@ EIGENVALUE_TOLERANCE = 1e-9  # relative to the largest entry of the Laplacian
 ANGLE_TOLERANCE = 1e-4  # radians
 LEAST_GAP = 0.01  # between eigenvalues c and c + 1, relative to the larger
 INERTIA_TIE = 1e-6  # relative
+SAME_EMBEDDING = 1e-9  # after a rotation, relative to the largest entry
 MOST_ROWS = 5000  # beyond this the dense solver and scikit-learn's factorisation take minutes
 
 
@@ -138,7 +139,8 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> 
     if partition.status != "ill-posed":
         partition = _partition(ours.labels_, theirs.labels_, vectors[:, :c])
     if partition.status == "differs":  # its labels come from a run of its own, for c vectors
-        partition = _missed_zeros(_sklearn_eigenpairs(W, c, seed)[0], parts) or partition
+        values, vectors = _sklearn_eigenpairs(W, c, seed)
+        partition = _missed_zeros(values, parts) or _turned_by_rounding(ours, vectors) or partition
     checks["partition"] = partition
     dense = laplacian(W.toarray())
     unit = dense.max()
@@ -220,6 +222,23 @@ def _partition(ours: Any, theirs: Any, embedding: Floats) -> Check:
     if np.isclose(inertia(ours), inertia(theirs), rtol=INERTIA_TIE, atol=0):
         return Check("ill-posed", difference, "The two partitions are equally good for k-means.")
     return Check("differs", difference, f"The partitions differ: ARI {1 - difference:.4f}.")
+
+
+def _turned_by_rounding(ours: Any, theirs: Floats) -> Check | None:
+    """Set aside a case where scikit-learn's k-means gives both partitions for one embedding.
+
+    Symmetric nodes tie as starting centres, and rounding then leads to another local optimum.
+    """
+    rotated = ours.embedding_ @ orthogonal_procrustes(ours.embedding_, theirs)[0]
+    if np.abs(rotated - theirs).max() > SAME_EMBEDDING * np.abs(theirs).max():
+        return None
+    random = np.random.RandomState(ours.random_state)
+    random.uniform(-1, 1, len(theirs))  # SpectralClustering spends these on its eigensolver
+    labels = k_means(ours.embedding_, theirs.shape[1], n_init=10, random_state=random)[1]
+    if adjusted_rand_score(labels, ours.labels_) < 1:
+        return None
+    reason = "The embeddings differ only by rounding, which decides scikit-learn's own k-means."
+    return Check("ill-posed", None, reason)
 
 
 @one_native_thread()
