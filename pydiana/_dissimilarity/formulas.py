@@ -51,6 +51,12 @@ class Source(NamedTuple):
 
 
 @inlined
+def stored_index(layout: Doubles, low: Lanes, high: Lanes) -> Lanes:
+    """Locate a pair of objects, or sixteen pairs, in a stored matrix of any layout."""
+    return low * (layout[0] + low * layout[1]) + high * layout[2] + layout[3]
+
+
+@inlined
 def distances(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
     """Return the distances from object i to those in ``columns[:, start:]``.
 
@@ -71,8 +77,7 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
         others = load(columns, OBJECT, start)
         wanted = (others != i) & lanes.first_lanes(count)
         low, high = where(others > i, i, others), larger(others, i)
-        a = source.parameters  # the index polynomial of the matrix's layout
-        index = low * (a[0] + low * a[1]) + high * a[2] + a[3]
+        index = stored_index(source.parameters, low, high)
         total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
     else:
         # A row may have nothing to compare with itself, as when it is all zeros under Canberra.

@@ -6,7 +6,7 @@ with its lowest twin. A twin that goes unnoticed costs time, never correctness.
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles, Source
+from pydiana._dissimilarity.formulas import Doubles, Source, stored_index
 from pydiana._dissimilarity.sweeps import Indices
 from pydiana._runtime.jit import inlined, kernel
 
@@ -37,8 +37,7 @@ def label_equal_rows(bits: np.ndarray, slots: Indices, twins: Indices) -> None:
 
 @inlined
 def _stored(stored: Doubles, a: Doubles, i: int, j: int) -> float:
-    low, high = min(i, j), max(i, j)
-    return stored[int(low * (a[0] + low * a[1]) + high * a[2] + a[3])] if i != j else 0.0
+    return stored[int(stored_index(a, min(i, j), max(i, j)))] if i != j else 0.0
 
 
 @kernel
