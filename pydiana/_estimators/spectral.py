@@ -13,6 +13,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pydiana._dissimilarity.table import index_names
 from pydiana._divisive import diana
 from pydiana._runtime.messages import place, warn
 from pydiana._runtime.native_threads import one_native_thread
@@ -247,7 +248,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         points = self.embedding_.take(first, axis=0)  # so that copies cannot be told apart
         self.tree_ = None
         if self.assign_labels == "diana":
-            names = None if rows is None else tuple(map(str, rows))
+            names = None if rows is None else index_names(rows)
             self.tree_ = replace(diana(points, n_jobs=self.n_jobs), names=names)
             self.labels_ = self.tree_.cut(self.n_clusters_)
         elif self.n_clusters_ == distinct:

@@ -30,8 +30,7 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
                     shutil.copymode(target, drafts[target])
                 drafts[target].write_bytes(data)
             except OSError as error:
-                raise OSError(
-                    error.errno,
+                raise type(error)(
                     f"Cannot write {path}: {error.strerror}. No file was replaced. "
                     "Choose a writable place with enough free space.",
                 ) from error
