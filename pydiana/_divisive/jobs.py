@@ -84,15 +84,17 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
 @subroutine
 def help_with(work: Workspace, me: int, owner: int) -> bool:
     """Run chunks of `owner`'s open job until none is left; say whether there were any."""
-    helped = False
+    taken = 0
     while atomics.read(work.board, owner, w.UNCLAIMED) > 0:
-        chunk = atomics.add(work.board, owner, w.UNCLAIMED, -1) - 1
-        if chunk >= 0:
+        if atomics.add(work.board, owner, w.UNCLAIMED, -1) > 0:
+            # The owner works from the front and others from the back, so that from one job to
+            # the next each finds its part of the cluster in its own cache.
+            chunk = taken if me == owner else atomics.add(work.board, owner, w.BACK, -1) - 1
             if not atomics.read(work.board, 0, w.HALTED):
                 _run_chunk(work, me, owner, chunk)
             atomics.add(work.board, owner, w.DONE, 1)
-            helped = True
-    return helped
+            taken += 1
+    return taken > 0
 
 
 @subroutine
@@ -119,7 +121,7 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
         _run_chunk(work, me, me, 0)
         return
     chunks = (items - 1 + (0 if job == RECHECK else start % size)) // size + 1
-    board[me, w.CHUNK], board[me, w.DONE] = size, 0
+    board[me, w.CHUNK], board[me, w.DONE], board[me, w.BACK] = size, 0, chunks
     atomics.exchange(board, me, w.UNCLAIMED, chunks)
     help_with(work, me, me)
     while atomics.read(board, me, w.DONE) < chunks:

@@ -34,7 +34,7 @@ QUEUE = 8  # the clusters that wait for a thread
 # Line 0 of `board` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
 LOCK = 0
 WAITING, UNFINISHED, HALTED = 1, 2, 16  # common
-UNCLAIMED, DONE = 8, 9  # chunks of the thread's open job
+UNCLAIMED, DONE, BACK = 8, 9, 10  # chunks of the thread's open job
 JOB, FIRST, LAST, CHUNK, COUNT, LINE = range(24, 30)  # what that job is
 PAIRS = 30  # the thread's progress
 ALLOWANCE = 31  # the distances that it may still take in rechecks before it halts the fit
