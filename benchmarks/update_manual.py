@@ -2,7 +2,7 @@
 
     python benchmarks/update_manual.py [SCRIPT ...]
 
-A script's output goes between its two markers on that page. All of them take about 20 minutes.
+A script's output goes between its two markers on that page. All of them take about 15 minutes.
 """
 
 import re
