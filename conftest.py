@@ -17,6 +17,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _PROBE = "import rpy2.robjects as ro; ro.r('library(cluster); cat(R.version.string)')"
+_LIBRARY_PATH = {name: path for name, path in os.environ.items() if name == "LD_LIBRARY_PATH"}
 _LIVE_R = pytest.StashKey[str]()
 
 
@@ -28,6 +29,10 @@ def pytest_configure(config):
 
 
 def pytest_runtest_setup(item):
+    # Starting R in this process puts the system's libraries first, and a Python that a later
+    # test spawns may then load another Python's libpython.
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    os.environ.update(_LIBRARY_PATH)
     if item.get_closest_marker("live_r") and not item.config.stash[_LIVE_R]:
         pytest.skip("needs R and rpy2")
 
