@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pydiana._dissimilarity import Distances, Metric, Types, Weights, as_distances
 from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.messages import place
+from pydiana._runtime.messages import counted, place
 from pydiana._tree import Tree
 
 SET_ASIDE = -1  # scikit-learn's label for a row in no cluster
@@ -53,7 +53,7 @@ def require_clusters(partition: Partition, most: int, purpose: str) -> None:
     if not 2 <= (k := len(partition.clusters)) <= most:
         aside = len(partition.rows) < len(partition.labels)
         raise ValueError(
-            f"The labels put {len(partition.rows):,} rows into {k:,} cluster{'s' * (k != 1)}"
+            f"The labels put {len(partition.rows):,} rows into {counted(k, 'cluster')}"
             f"{f', apart from those set aside as {SET_ASIDE}' if aside else ''}. {purpose}"
         )
 

@@ -16,12 +16,13 @@ from pydiana._analysis.inputs import (
     seeded_clone,
     whole_number,
 )
-from pydiana._analysis.results import Result, counted, text_table
+from pydiana._analysis.results import Result, text_table
 from pydiana._analysis.runs import cut_rows, resampled_rows, run_many, same_partition, shuffled_rows
 from pydiana._dissimilarity import Dissimilarity, Distances, Metric, Types, Weights
 from pydiana._dissimilarity.formulas import Doubles
 from pydiana._dissimilarity.sweeps import Indices
 from pydiana._divisive import fit
+from pydiana._runtime.messages import counted
 from pydiana._tree import Nesting, Tree
 
 Refit = Callable[[Indices], NDArray[Any]]  # clusters some rows, and labels them in that order

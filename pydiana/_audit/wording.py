@@ -6,10 +6,7 @@ from pydiana._audit.claim import Claim
 from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import Cut, Disturbance, Match, Outcome, Verdict
 from pydiana._audit.study import MATRIX_ROWS, Study
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from pydiana._runtime.messages import counted
 
 
 def summary(
@@ -34,7 +31,7 @@ def summary(
         )
     given = f"With the stated settings, {_shortcomings(as_stated)}. " if as_stated else ""
     return (
-        f"Not reproduced by any of {count(tried, 'recipe')}. {given}"
+        f"Not reproduced by any of {counted(tried, 'recipe')}. {given}"
         f"The nearest is {recipe}: {_shortcomings(found)}."
     )
 
@@ -43,7 +40,7 @@ def _shortcomings(found: Outcome) -> str:
     parts = []
     if found.differing_rows is not None and found.ari is not None:
         rows = len(found.differing_rows)
-        differ = f"{count(rows, 'row')} differ{'s' * (rows == 1)}" if rows else "no row differs"
+        differ = f"{counted(rows, 'row')} differ{'s' * (rows == 1)}" if rows else "no row differs"
         parts.append(f"{differ} at k = {found.k} (ARI {min(found.ari, 0.999) if rows else 1:.3f})")
     for check in found.figures:
         if not check.agrees:
@@ -58,11 +55,11 @@ def weakness(claim: Claim, n: int, matches: Sequence[Match], tried: int) -> list
     """Say where a claim that some recipe gives is too weak to identify anything."""
     cautions = []
     if claim.labels is not None and claim.k in (1, n):
-        cautions.append(f"Every tree of {n:,} rows gives the same {count(claim.k, 'cluster')}.")
+        cautions.append(f"Every tree of {n:,} rows gives the same {counted(claim.k, 'cluster')}.")
     if claim.kind == "figures":
         cautions.append(
             "The claim is only printed figures. Other clusters can have the same figures, and "
-            f"with {count(tried, 'attempt')} a few digits can agree by chance. "
+            f"with {counted(tried, 'attempt')} a few digits can agree by chance. "
             "Ask the authors for their labels."
         )
     if others := [match for match in matches if match.told_apart_by]:
@@ -70,7 +67,7 @@ def weakness(claim: Claim, n: int, matches: Sequence[Match], tried: int) -> list
         not_diana = ", and does not even show that the method was DIANA" * (len(methods) > 1)
         cautions.append(
             f"The claim is too weak to identify the recipe: it is also the result of "
-            f"{count(len(others), 'other recipe')}{not_diana}."
+            f"{counted(len(others), 'other recipe')}{not_diana}."
         )
     return cautions
 

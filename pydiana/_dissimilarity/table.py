@@ -11,7 +11,7 @@ import numpy as np
 from pydiana._dissimilarity.columns import KINDS, Column, describe, to_numbers
 from pydiana._dissimilarity.condensed import is_condensed_length
 from pydiana._dissimilarity.formulas import Doubles
-from pydiana._runtime.messages import listing, place
+from pydiana._runtime.messages import counted, listing, place
 
 Types = Mapping[str, Any]
 
@@ -61,7 +61,7 @@ def as_table(data: Any, types: Types | None = None) -> Table:
     data = _two_dimensional(data)
     n, p = data.shape
     if n < 2:
-        raise ValueError(f"The data has {n} row{'s' * (n != 1)}, but at least 2 rows are needed.")
+        raise ValueError(f"The data has {counted(n, 'row')}, but at least 2 rows are needed.")
     if p == 0:
         raise ValueError(f"The data has {n} rows but no columns. Give it at least one.")
     is_frame = not isinstance(data, np.ndarray)

@@ -18,6 +18,7 @@ from pydiana._files.spellings import (
     is_name_heading,
     is_number,
 )
+from pydiana._runtime.messages import counted
 
 Rows = list[list[str]]
 
@@ -243,7 +244,7 @@ def make_grid(
     if not kept.size:
         raise ValueError("It has no rows of data. Save it again.")
     if inner := int(kept[-1]) + 1 - len(kept):
-        notes.append(f"Passed over {inner:,} empty row{'s' * (inner > 1)}")
+        notes.append(f"Passed over {counted(inner, 'empty row')}")
         columns = [column.take(kept) for column in columns]
     elif len(kept) < total:
         columns = [column[: len(kept)] for column in columns]

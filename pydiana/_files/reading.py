@@ -3,13 +3,9 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from pydiana._runtime.messages import listing
+from pydiana._runtime.messages import counted, listing
 
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ".": "point"}
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +38,9 @@ class Reading:
     def lines(self) -> list[str]:
         """Return the record as a headline and a few lines of detail."""
         if self.kind == "distances":
-            size = f"distances between {_count(self.rows, 'object')}"
+            size = f"distances between {counted(self.rows, 'object')}"
         else:
-            size = f"{_count(self.rows, 'row')}, {_count(len(self.columns), 'column')}"
+            size = f"{counted(self.rows, 'row')}, {counted(len(self.columns), 'column')}"
         lines = [f"Read {self.source}: {size}", f"Format: {', '.join(self._format())}"]
         if self.names_from is not None:
             lines.append(f"Row names: {self.names_from}")

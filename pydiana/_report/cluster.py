@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from pydiana import plot
 from pydiana._analysis import Explanation
 from pydiana._analysis.choice import strength
-from pydiana._analysis.results import counted, number, percent
+from pydiana._analysis.results import number, percent
 from pydiana._files import Reading
 from pydiana._report.figures import embed
 from pydiana._report.render import render
-from pydiana._runtime.messages import listing
+from pydiana._runtime.messages import counted, listing
 from pydiana._runtime.versions import versions
 from pydiana._segmentation import Evidence, Segmentation
 from pydiana.plot._style import colour

@@ -9,6 +9,7 @@ from pydiana._files import Reading
 from pydiana._parity.case import CORRELATION_TOLERANCE, CaseResult
 from pydiana._parity.check import Parity
 from pydiana._report.render import render, to_json
+from pydiana._runtime.messages import counted
 from pydiana._runtime.versions import versions
 
 _FIELDS = {
@@ -27,7 +28,7 @@ _FIELDS = {
 def summarise(parity: Parity) -> str:
     """Return the report's first line."""
     counts, source = parity.counts, f"{'live' if parity.live else 'recorded'} {parity.version}"
-    cases = f"{counts.total():,} case{'s' * (counts.total() != 1)}"
+    cases = counted(counts.total(), "case")
     if counts["differs"]:
         line = f"DIANA differs from {source} in {counts['differs']:,} of {cases}."
     elif counts["R failed"]:

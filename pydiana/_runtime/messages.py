@@ -22,6 +22,11 @@ def listing(items: Sequence[object], limit: int = 5) -> str:
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun: 1 row, 2,000 rows."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def warn(message: str) -> None:
     """Warn at the first caller outside this package."""
     frame: FrameType | None = sys._getframe()

@@ -1,11 +1,11 @@
 """The mapping between R's objects and ours, for live R and for .rds files alike."""
 
-import sys
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from pydiana._dissimilarity import Dissimilarity
+from pydiana._dissimilarity.table import is_pandas
 from pydiana._tree import Tree
 from pydiana.r._tables import decode_frame, decode_matrix, encode_array, encode_frame, labels
 from pydiana.r._trees import decode_tree, encode_tree, metric_of
@@ -32,7 +32,7 @@ def encode(obj: Any, *, text_as_factors: bool = False) -> RValue:
                 "class": strings(["dist"]),
             }
         )
-    if "pandas" in sys.modules and isinstance(obj, sys.modules["pandas"].DataFrame):
+    if is_pandas(obj, "DataFrame"):
         return encode_frame(obj, text_as_factors)
     array = np.asarray(obj)
     if array.dtype.kind not in "biuf" or array.ndim > 2:
