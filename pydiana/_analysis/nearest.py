@@ -30,7 +30,7 @@ def label_by_nearest(
     points = encoding.points(new)
     formula = encoding.formula(complete=not (np.isnan(points).any() or np.isnan(fitted).any()))
     if formula is None:
-        found = _by_scipy(encoding.metric, fitted, labels, points)
+        found = _by_scipy(encoding.scipy_metric, fitted, labels, points)
     else:
         source = Source(formula, read_only(fitted), read_only(encoding.parameters), NOTHING)
         found = _by_pivots(source, labels, points, n_jobs)

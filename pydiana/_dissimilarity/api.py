@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity.condensed import Dissimilarity
-from pydiana._dissimilarity.correlation import kendall_by_sorting
 from pydiana._dissimilarity.distances import (
     NOTHING,
     Distances,
@@ -155,8 +154,7 @@ def as_distances(
         _require_numbers(table, metric)
     encoding = learn(table, metric, "diana", stand, weights)
     distances = _on_demand(table, encoding) or as_precomputed(_by_scipy(table, encoding, {}))
-    label = metric if isinstance(metric, str) else distances.metric
-    return replace(distances, metric=label, stand=stand and metric != "gower", encoding=encoding)
+    return replace(distances, stand=stand and metric != "gower", encoding=encoding)
 
 
 def _known_metric(metric: Metric) -> Metric:
@@ -215,10 +213,9 @@ def _by_scipy(table: Table, encoding: Encoding, options: dict[str, Any]) -> Diss
     from scipy.spatial.distance import pdist
 
     label = str(getattr(encoding.metric, "__name__", encoding.metric))
-    label = "kendall" if encoding.metric is kendall_by_sorting else label
     out = allocate_condensed(len(table.values), label)
     # A copy, so that a user's function cannot change the input.
-    pdist(encoding.points(table).copy(), encoding.metric, out=out, **options)
+    pdist(encoding.points(table).copy(), encoding.scipy_metric, out=out, **options)
     return Dissimilarity(out, table.names, label)
 
 

@@ -46,9 +46,18 @@ class Encoding:
     shift: Doubles | None = None
     scale: Doubles | None = None
 
+    @property
+    def _by_sorting(self) -> bool:
+        return self.metric == "kendall" and self.layout.width > _KENDALL_COLUMN_LIMIT
+
+    @property
+    def scipy_metric(self) -> Metric:
+        """What to give scipy, where there is no compiled formula."""
+        return correlation.kendall_by_sorting if self._by_sorting else self.metric
+
     def formula(self, complete: bool) -> int | None:
         """Return the compiled formula, or None if scipy has to compute a matrix."""
-        if not isinstance(self.metric, str):
+        if not isinstance(self.metric, str) or self._by_sorting:
             return None
         if complete and self.metric in _COMPLETE_FORMULAS:
             return _COMPLETE_FORMULAS[self.metric]
@@ -67,30 +76,28 @@ class Encoding:
             return values
         if metric == "binary":
             return np.abs(np.sign(values))
-        by_sorting = metric is correlation.kendall_by_sorting
-        if callable(metric) and not by_sorting:
+        if callable(metric):
             return values
-        name = "kendall" if by_sorting else str(metric)
         if np.isnan(values).any():
             i, k = np.argwhere(np.isnan(values))[0]
             raise ValueError(
                 f"Row {place(i, table.names)}, column {place(k, self.layout.labels)} is missing, "
-                f"and the {name} metric has no rule for that. Fill it in, drop the row, or use "
+                f"and the {metric} metric has no rule for that. Fill it in, drop the row, or use "
                 "euclidean, manhattan or gower, which skip missing values."
             )
-        if name not in FORMULAS:
+        if metric not in FORMULAS:
             return values
-        flat = (values == (0 if name == "cosine" else values[:, :1])).all(axis=1)
+        flat = (values == (0 if metric == "cosine" else values[:, :1])).all(axis=1)
         if flat.any():
             raise ValueError(
-                f"The {name} distance is undefined for a row "
-                f"{'of zeros' if name == 'cosine' else 'whose values are all equal'}, as in row "
+                f"The {metric} distance is undefined for a row "
+                f"{'of zeros' if metric == 'cosine' else 'whose values are all equal'}, as in row "
                 f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
                 "Drop such rows, or choose another metric."
             )
-        if name == "kendall":
-            return values if by_sorting else correlation.pair_bits(read_only(values))
-        return correlation.unit_vectors(values, name)
+        if metric == "kendall":
+            return values if self._by_sorting else correlation.pair_bits(read_only(values))
+        return correlation.unit_vectors(values, metric)
 
 
 def read_only(array: Doubles) -> Doubles:
@@ -119,8 +126,6 @@ def learn(
             f"weights apply to Gower's coefficient alone, and the metric is {metric}. "
             "Use the gower metric, or multiply the columns yourself."
         )
-    if metric == "kendall" and table.layout.width > _KENDALL_COLUMN_LIMIT:
-        metric = correlation.kendall_by_sorting
     parameters = _POWER_TWO if metric == "euclidean" else _POWER_ONE
     if metric == "minkowski":
         if not 0 < power < np.inf:
