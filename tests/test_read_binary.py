@@ -16,6 +16,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import pydiana
 from pydiana import Dissimilarity, Tree, diana, dist, read_rds, read_table, write_rds
 from pydiana._files import Options, load, rds_bytes, source
 from pydiana._files.serialization import serialize
@@ -269,3 +270,12 @@ def test_reading_a_csv_loads_no_heavy_library(tmp_path):
     root = Path(__file__).parents[1]
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, cwd=root)
     assert done.stdout.strip() == b"set()"
+
+
+def test_a_sliced_frame_keeps_the_row_names_that_diana_gives_it(tmp_path):
+    sliced = pd.DataFrame({"a": np.arange(20.0) ** 2, "b": 1.5})[10:13]
+    pydiana.write_rds(sliced, tmp_path / "t.rds")
+    sliced.to_parquet(tmp_path / "t.parquet")
+    for name in ("t.rds", "t.parquet"):
+        names = tuple(pydiana.read_table(tmp_path / name).index)
+        assert names == pydiana.diana(sliced).names == ("10", "11", "12")

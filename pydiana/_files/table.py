@@ -78,7 +78,7 @@ def read_table(
     Returns
     -------
     DataFrame or Dissimilarity
-        A DataFrame with a RangeIndex has no row names. Numbers are correctly rounded.
+        A DataFrame whose index counts from 0 has no row names. Numbers are correctly rounded.
 
     Raises
     ------

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pydiana._dissimilarity.table import index_names
 from pydiana._files import source
 from pydiana._files.grid import Grid
 
@@ -15,7 +16,7 @@ def grid_of(frame: pd.DataFrame, file_format: str) -> Grid:
     source.check_size(frame.shape[1], source.MAX_COLUMNS, "columns")
     unnamed = isinstance(frame.columns, pd.RangeIndex)
     headings = ["" if unnamed else str(heading) for heading in frame.columns]
-    names = None if isinstance(frame.index, pd.RangeIndex) else list(map(str, frame.index.tolist()))
+    names = list(index_names(frame.index) or ()) or None
     columns = [_column(column) for _, column in frame.items()]
     return Grid(headings, columns, names=names, facts={"format": file_format})
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pydiana._dissimilarity.table import index_names
 from pydiana._runtime.messages import warn
 from pydiana.r._values import NA_INTEGER, NULL, RValue, doubles, integers, logicals, strings
 
@@ -49,14 +50,11 @@ def encode_array(array: NDArray[Any]) -> RValue:
 
 
 def encode_frame(frame: "pd.DataFrame", text_as_factors: bool) -> RValue:
-    import pandas as pd
-
-    if isinstance(frame.index, pd.RangeIndex):
+    if (given := index_names(frame.index)) is None:
         row_names = integers([NA_INTEGER, -len(frame)] if len(frame) else [])  # R's "automatic"
     else:
-        given = list(map(str, frame.index.tolist()))
         row_names = strings(unique_names(given))
-        if row_names.data != given:
+        if row_names.data != list(given):
             warn("R forbids repeated row names, so the repeats are numbered: a, a.1, a.2.")
     columns = [_encode_column(column, text_as_factors) for _, column in frame.items()]
     return RValue("list", columns).having(
