@@ -13,7 +13,8 @@ from scipy.cluster import hierarchy
 from timing import HEADER, best_time, row
 
 import pydiana
-from pydiana.r import _session, from_r, to_r
+from pydiana._rvalues import session
+from pydiana.r import from_r, to_r
 
 rng = np.random.default_rng(0)
 
@@ -113,7 +114,7 @@ def exports(n, r):
 
 
 if __name__ == "__main__":
-    robjects = _session.start()
+    robjects = session.start_r()
     print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
         tables(Path(folder) / "table")

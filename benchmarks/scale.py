@@ -17,9 +17,9 @@ from scipy.spatial.distance import pdist
 from timing import duration
 
 import pydiana
-from pydiana._analysis.compare import compare_trees
 from pydiana._parity.case import Case
 from pydiana._parity.live import LiveR
+from pydiana._tree.comparison import compare_trees
 from pydiana._tree.gaps import close_gaps
 
 # VmHWM starts afresh in the child, where getrusage would inherit this process's peak.

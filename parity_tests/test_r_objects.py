@@ -9,7 +9,8 @@ from scipy.cluster.hierarchy import linkage
 
 import pydiana
 from pydiana import Tree, read_rds, read_table, write_rds
-from pydiana.r import _session, from_r, to_r
+from pydiana._rvalues import session
+from pydiana.r import from_r, to_r
 
 pytestmark = pytest.mark.live_r
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.live_r
 @pytest.fixture
 def r():
     """Run R code with cluster attached, and with the keywords as variables."""
-    robjects = _session.start()
+    robjects = session.start_r()
     robjects.r("library(cluster)")
 
     def run(code, **variables):

@@ -44,7 +44,8 @@ def networks(draw):
 
 
 @pytest.mark.parametrize(
-    ("inputs", "check"), [(tables(), parity.check_data), (networks(), parity.check_affinity)]
+    ("inputs", "check"),
+    [(tables(), parity.check_spectral_table), (networks(), parity.check_affinity)],
 )
 def test_generated_cases_agree(inputs, check, record_property):
     seen = Counter()
@@ -70,7 +71,7 @@ def test_even_the_cluster_numbers_are_scikit_learns(seed):
 
 
 def test_the_suite_shows_its_ill_posed_cases():
-    results = parity.check_suite()
+    results = parity.check_spectral_suite()
     json.dumps([asdict(result) for result in results], allow_nan=False)
     unsettled = {result.name: result for result in results if result.status != "agrees"}
     assert {result.status for result in unsettled.values()} == {"ill-posed"}
@@ -82,7 +83,7 @@ def test_the_suite_shows_its_ill_posed_cases():
 
 def test_a_large_table_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(parity, "MOST_ROWS", 100)
-    result = parity.check_data(make_moons(300, noise=0.1, random_state=0)[0], 2, "<b>")
+    result = parity.check_spectral_table(make_moons(300, noise=0.1, random_state=0)[0], 2, "<b>")
     assert (result.status, result.rows) == ("agrees", 100)
     assert "&lt;b&gt; (a sample of 100 of its 300" in render(
         "parity_spectral.html", spectral=[result]
@@ -118,7 +119,7 @@ def wrong_neighbour(search):
 def test_a_planted_fault_is_caught(monkeypatch, module, function, fault, caught_by):
     right = getattr(module, function)
     monkeypatch.setattr(module, function, lambda *args: fault(right(*args)))
-    result = parity.check_data(load_wine().data, 3, "Wine")
+    result = parity.check_spectral_table(load_wine().data, 3, "Wine")
     assert result.status == "differs"
     assert {name for name, check in result.checks.items() if check.status == "differs"} == caught_by
 

@@ -9,20 +9,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-CHOICE = "_divisive/choice.py"
+FILTER = "_divisive/rounding_filter.py"
 TIE = "if score > best:"
 MUTATIONS = {
     "filter off": [
-        (CHOICE, "return (error + (size + 4)", "return 0.0\n    (error + (size + 4)"),
-        (CHOICE, "exact_sums = work.whole", "exact_sums = True or work.whole"),
+        (FILTER, "return (error + (size + 4)", "return 0.0\n    (error + (size + 4)"),
+        (FILTER, "exact_sums = work.whole", "exact_sums = True or work.whole"),
     ],
     "seed tie goes to the highest": [
-        (CHOICE, TIE, "if score > best or (score == best and not moved):")
+        (FILTER, TIE, "if score > best or (score == best and not moved):")
     ],
     "mover tie goes to the highest": [
-        (CHOICE, TIE, "if score > best or (moved and score == best > 0):")
+        (FILTER, TIE, "if score > best or (moved and score == best > 0):")
     ],
-    "zero gain moves": [(CHOICE, TIE, "if score > best or (score == 0 and winner == NOBODY):")],
+    "zero gain moves": [(FILTER, TIE, "if score > best or (score == 0 and winner == NOBODY):")],
     "splinter group goes left": [
         (
             "_divisive/split.py",

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from parity_tests import strategies
-from pydiana._dissimilarity import as_distances
+from pydiana._dissimilarity import Measure, as_distances
 from pydiana._divisive import fit, top
 
 
@@ -21,12 +21,12 @@ def check(distances):
 @pytest.mark.filterwarnings("ignore:.*looks like distances")
 @given(strategies.TABLES, strategies.METRICS)
 def test_tables(table, metric):
-    check(as_distances(table, metric))
+    check(as_distances(table, Measure(metric)))
 
 
 @given(strategies.dissimilarities())
 def test_tied_dissimilarities(values):
-    check(as_distances(values, "precomputed"))
+    check(as_distances(values, Measure("precomputed")))
 
 
 @pytest.mark.parametrize("seed", range(5))

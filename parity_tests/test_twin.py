@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 
 import pydiana
 from parity_tests import strategies, twin
-from pydiana._analysis.compare import compare_trees
+from pydiana._tree.comparison import compare_trees
 
 
 def assert_same_tree(tree, matrix):

@@ -9,28 +9,28 @@ if TYPE_CHECKING:
     from pydiana._analysis import silhouette as silhouette
     from pydiana._analysis import stability as stability
     from pydiana._audit import audit as audit
-    from pydiana._dissimilarity import Dissimilarity as Dissimilarity
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
     from pydiana._divisive import diana as diana
-    from pydiana._estimators.diana import Diana as Diana
-    from pydiana._estimators.spectral import ApolloniusSpectral as ApolloniusSpectral
+    from pydiana._estimators import ApolloniusSpectral as ApolloniusSpectral
+    from pydiana._estimators import Diana as Diana
     from pydiana._files import read_rds as read_rds
     from pydiana._files import read_table as read_table
     from pydiana._files import write_rds as write_rds
+    from pydiana._input import Dissimilarity as Dissimilarity
     from pydiana._tree import Tree as Tree
 
 __version__ = "0.1.0"
 
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
 _HOMES = {
-    "ApolloniusSpectral": "_estimators.spectral",
+    "ApolloniusSpectral": "_estimators",
     "diana": "_divisive",
     "daisy": "_dissimilarity",
     "dist": "_dissimilarity",
-    "Dissimilarity": "_dissimilarity",
+    "Dissimilarity": "_input",
     "Tree": "_tree",
-    "Diana": "_estimators.diana",
+    "Diana": "_estimators",
     "choose_k": "_analysis",
     "explain": "_analysis",
     "silhouette": "_analysis",

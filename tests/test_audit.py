@@ -12,8 +12,8 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import pydiana
 from pydiana._analysis.runs import shuffled_rows
-from pydiana._audit.agreement import adjusted_rand, partners
 from pydiana._audit.recipes import Recipe
+from pydiana._tree.contingency import adjusted_rand, partners
 from tests.tutorials import TUTORIALS
 
 RANDOM = np.random.default_rng(7)

@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from pydiana._cli import main
-from pydiana._cli.inputs import load_input, reading_options
+from pydiana._cli.inputs import load_input
+from pydiana._cli.reading_options import reading_options
 
 TABLE = "name;a;b;c;size\nA;1,5;0;1;low\nB;2;1;0;high\nC;4;1;1;mid\n"
 

@@ -12,7 +12,7 @@ from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import StandardScaler
 
 import pydiana
-from pydiana._analysis.compare import Digest, compare_trees, first_difference
+from pydiana._tree.comparison import Digest, compare_trees, first_difference
 from tests.tutorials import TUTORIALS
 
 

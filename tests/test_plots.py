@@ -19,7 +19,7 @@ from pydiana import Tree, plot
 from pydiana._analysis import Silhouette
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.outline import outline
-from pydiana._dissimilarity import as_distances
+from pydiana._dissimilarity import Measure, as_distances
 
 ROW_ORDER = [[0], [20], [1], [21], [50]]
 NESTED_WRONGLY = [1, 4, 3, 6, 8, 10, 7, 5, 2, 9]
@@ -261,7 +261,7 @@ def test_euclidean_coordinates_are_principal_components():
 
 def test_rows_beyond_the_landmarks_are_placed_at_their_distances():
     condensed = pdist(np.random.default_rng(0).normal(size=(700, 2)))
-    points, shares, _ = coordinates(as_distances(condensed, "precomputed"), np.arange(700))
+    points, shares, _ = coordinates(as_distances(condensed, Measure("precomputed")), np.arange(700))
     np.testing.assert_allclose(pdist(points), condensed, atol=1e-9)
     assert shares.sum() == pytest.approx(1)
 
@@ -269,7 +269,9 @@ def test_rows_beyond_the_landmarks_are_placed_at_their_distances():
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_coordinates_keep_the_unit_of_the_data(metric, unit):
-    points = coordinates(as_distances(np.multiply(ROW_ORDER, unit), metric), np.arange(5)).points
+    points = coordinates(
+        as_distances(np.multiply(ROW_ORDER, unit), Measure(metric)), np.arange(5)
+    ).points
     assert pdist(points / unit) == pytest.approx(pdist(ROW_ORDER))
 
 
@@ -279,7 +281,7 @@ def test_principal_coordinates_are_rs_cmdscale():
 
     gower = np.array(ro.r("as.vector(cluster::daisy(cluster::flower))"))
     theirs = ro.r("cmdscale(cluster::daisy(cluster::flower), eig = TRUE)")
-    points, shares, _ = coordinates(as_distances(gower, "precomputed"), np.arange(18))
+    points, shares, _ = coordinates(as_distances(gower, Measure("precomputed")), np.arange(18))
     assert np.abs(points) == pytest.approx(np.abs(np.array(theirs.rx2("points"))))
     assert shares.sum() == pytest.approx(theirs.rx2("GOF")[1])
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pydiana.r import _session
+from pydiana._rvalues import session
 
 
 @pytest.mark.parametrize(
@@ -24,4 +24,4 @@ def test_the_error_fits_what_is_missing(monkeypatch, has_rpy2, has_r, command):
     monkeypatch.setattr(importlib.util, "find_spec", lambda _: object() if has_rpy2 else None)
     monkeypatch.setitem(sys.modules, "rpy2.robjects", None)  # its import now fails
     with pytest.raises(ImportError, match=command):
-        _session.start.__wrapped__()
+        session.start_r.__wrapped__()

@@ -20,8 +20,8 @@ import pydiana
 from pydiana import Dissimilarity, Tree, diana, dist, read_rds, read_table, write_rds
 from pydiana._files import Options, load, rds_bytes, source
 from pydiana._files.serialization import serialize
-from pydiana.r._objects import encode
-from pydiana.r._values import doubles, integers
+from pydiana._robjects.objects import encode_object
+from pydiana._rvalues.value import doubles, integers
 
 FRAME = pd.DataFrame(
     {
@@ -171,7 +171,7 @@ def test_the_byte_limit_holds_after_unpacking(monkeypatch, pack):
 
 
 def test_a_file_that_swells_unusually_is_still_read_whole():
-    content = gzip.compress(serialize(encode(Dissimilarity(np.ones(1000 * 999 // 2)))))
+    content = gzip.compress(serialize(encode_object(Dissimilarity(np.ones(1000 * 999 // 2)))))
     assert read_rds(io.BytesIO(content)).values.sum() == 499_500
 
 
@@ -230,7 +230,7 @@ def test_a_tree_saved_in_format_version_1_still_opens():
 
 
 def test_a_later_format_version_is_refused():
-    value = encode(diana(NESTED))
+    value = encode_object(diana(NESTED))
     value.attribute("pydiana").data[0] = integers(2)
     with pytest.raises(ValueError, match=r"format version 2.*Upgrade"):
         read_rds(io.BytesIO(serialize(value)))

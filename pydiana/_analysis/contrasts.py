@@ -8,8 +8,8 @@ import numpy as np
 from pydiana._analysis.inputs import Partition
 from pydiana._analysis.profiles import level_shares
 from pydiana._analysis.runs import same_partition
-from pydiana._analysis.variables import Mask, Variables, among, in_range, roundest_between
-from pydiana._dissimilarity.formulas import Doubles
+from pydiana._analysis.variables import Variables, among, in_range, roundest_between
+from pydiana._runtime import Doubles, Mask
 from pydiana._tree import Nesting, Tree
 
 _MOST_CONTRASTS = 20

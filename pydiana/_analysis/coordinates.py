@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import EUCLIDEAN, Doubles
-from pydiana._runtime.native_threads import one_native_thread
-from pydiana._tree.gaps import Indices
+from pydiana._dissimilarity import EUCLIDEAN, Distances
+from pydiana._runtime import Doubles, Indices, one_native_thread
 
 # The side of the largest matrix that is decomposed, which costs its cube.
 _LANDMARKS = 500

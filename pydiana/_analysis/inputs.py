@@ -1,15 +1,14 @@
 """Validate the labels, trees and counts that the analyses take."""
 
 import math
-import numbers
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._dissimilarity import Distances, Metric, Types, Weights, as_distances
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.messages import counted, place
+from pydiana._dissimilarity import Distances, Metric, Weights, as_distances, as_measure
+from pydiana._input import Types
+from pydiana._runtime import Indices, counted, place
 from pydiana._tree import Tree
 
 SET_ASIDE = -1  # scikit-learn's label for a row in no cluster
@@ -58,12 +57,6 @@ def require_clusters(partition: Partition, most: int, purpose: str) -> None:
         )
 
 
-def whole_number(value: Any, name: str, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
-        raise ValueError(f"{name} is {value!r}. Give a whole number of at least {least}.")
-    return int(value)
-
-
 def seeded_clone(estimator: Any, seed: Any, **overrides: Any) -> Any:
     """Clone an estimator, with a seed for each part that has none and `overrides` where known."""
     from sklearn.base import clone
@@ -89,7 +82,7 @@ def distances_of(
         raise ValueError("A tree holds no distances. Pass the data first, and the tree as tree=.")
     if isinstance(data, Distances):
         return data
-    return as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
+    return as_distances(data, as_measure(metric, stand, weights=weights), types, n_jobs)
 
 
 def require_tree_of(distances: Distances, tree: Tree) -> None:
@@ -114,5 +107,5 @@ def require_tree_of(distances: Distances, tree: Tree) -> None:
                 f"Rows {place(i, distances.names)} and {place(j, distances.names)} are "
                 f"{tree.height[gap]:.7g} apart in the tree (metric {tree.metric}, "
                 f"stand={tree.stand}), but {found:.7g} in the data (metric {distances.metric}, "
-                f"stand={distances.stand}). Pass the data and settings that gave the tree."
+                f"stand=). Pass the data and settings that gave the tree."
             )

@@ -6,14 +6,10 @@ import numpy as np
 
 from pydiana._analysis.inputs import SET_ASIDE
 from pydiana._analysis.strips import find_nearest, strip_width
+from pydiana._dissimilarity import NOTHING, Encoding, Source, as_columns
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.distances import NOTHING
-from pydiana._dissimilarity.encoding import Encoding, read_only
-from pydiana._dissimilarity.formulas import Doubles, Source
-from pydiana._dissimilarity.sweeps import Indices, as_columns
-from pydiana._dissimilarity.table import Table
-from pydiana._runtime.messages import listing, place, warn
-from pydiana._runtime.threads import thread_map
+from pydiana._input import Table
+from pydiana._runtime import Doubles, Indices, listing, place, read_only, thread_map, warn
 
 _ROWS_PER_PIVOT = 32
 _MOST_PIVOTED_CLUSTERS = 64

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from pydiana._analysis.inputs import SET_ASIDE
 from pydiana._dissimilarity import Metric
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._dissimilarity.table import Layout, Table
-from pydiana._runtime.messages import listing, place, warn
+from pydiana._input import Schema, Table
+from pydiana._runtime import Indices, listing, place, warn
 
 _MOST_EMPTY_SHARE = 0.1
 
@@ -23,7 +22,7 @@ def comparable_rows(table: Table, rows: Indices) -> Indices:
         return rows
     counts = observed.sum(axis=1)
     # Two rows that have more values between them than there are columns must share one.
-    suspects = np.flatnonzero(counts + counts.min() <= table.layout.width)
+    suspects = np.flatnonzero(counts + counts.min() <= table.schema.width)
     patterns, inverse = np.unique(observed[suspects], axis=0, return_inverse=True)
     holders = np.packbits(patterns.T, axis=1)  # for each column, the patterns that hold it
     kept = np.zeros(len(patterns), bool)
@@ -41,15 +40,15 @@ def comparable_rows(table: Table, rows: Indices) -> Indices:
     return np.delete(rows, empty)
 
 
-def prepared(detector: Any, layout: Layout, metric: Metric | None, stand: bool) -> Any:
+def prepared(detector: Any, schema: Schema, metric: Metric | None, stand: bool) -> Any:
     """Put steps before a detector, so that it weighs the columns much as the metric does."""
     from sklearn.compose import ColumnTransformer
     from sklearn.pipeline import Pipeline
     from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-    mixed = any(column.kind not in ("numeric", "logratio") for column in layout.special.values())
+    mixed = any(column.kind not in ("numeric", "logratio") for column in schema.special.values())
     by_range = mixed if metric is None else str(metric).lower() == "gower"
-    nominal = [k for k, column in layout.special.items() if column.kind == "factor"]
+    nominal = [k for k, column in schema.special.items() if column.kind == "factor"]
     indicators = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
     scaler = MinMaxScaler() if by_range else StandardScaler() if stand else "passthrough"
     columns = ColumnTransformer([("categories", indicators, nominal)], remainder=scaler)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pydiana._runtime import Indices
 from pydiana._tree import Nesting, Tree
-from pydiana._tree.gaps import Indices
 
 
 class Outline(NamedTuple):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydiana._analysis.inputs import Partition
 from pydiana._analysis.results import Result, number, percent, text_table
 from pydiana._analysis.variables import Variables
-from pydiana._dissimilarity.formulas import Doubles
+from pydiana._runtime import Doubles
 
 _PRINTED_CLUSTERS = 10
 

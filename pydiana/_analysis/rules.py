@@ -7,10 +7,8 @@ import numpy as np
 
 from pydiana._analysis.inputs import Partition
 from pydiana._analysis.profiles import level_shares
-from pydiana._analysis.variables import Mask, Variables, among, in_range, roundest_between
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.threads import thread_map
+from pydiana._analysis.variables import Variables, among, in_range, roundest_between
+from pydiana._runtime import Doubles, Indices, Mask, thread_map
 
 _FOLDS = 5
 _LEAST_GAIN = 0.01  # in Gini impurity, for each leaf

@@ -1,19 +1,15 @@
 """Many seeded fits through joblib, with the same results on any backend."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._divisive.top import cut_top
-from pydiana._runtime.progress import progress_bar
-from pydiana._runtime.threads import thread_count
+from pydiana._divisive import cut_top
+from pydiana._runtime import Indices
 from pydiana._tree import Nesting
 
-Outcome = TypeVar("Outcome")
 _SHUFFLES, _RESAMPLES = range(2)  # separate streams of random numbers
 
 
@@ -43,36 +39,3 @@ def same_partition(a: NDArray[Any], b: NDArray[Any]) -> bool:
         return firsts[codes]
 
     return np.array_equal(first_with_same_label(a), first_with_same_label(b))
-
-
-def run_many(
-    function: Callable[[int], Outcome],
-    count: int,
-    per_task: int,
-    n_jobs: int | None,
-    progress: bool | None,
-    title: str,
-) -> list[Outcome]:
-    """Call `function` with each number below `count`, `per_task` at a time.
-
-    Threads do the work, unless ``joblib.parallel_config`` names another backend.
-    """
-    from joblib import Parallel, delayed
-    from joblib.parallel import get_active_backend
-
-    thread_count(n_jobs)  # refuses 0
-    workers = n_jobs or get_active_backend()[1] or -1
-    tasks = (
-        delayed(_run_some)(function, range(start, min(start + per_task, count)))
-        for start in range(0, count, per_task)
-    )
-    outcomes: list[Outcome] = []
-    with progress_bar(title, count, progress) as bar:
-        for some in Parallel(workers, prefer="threads", return_as="generator", batch_size=1)(tasks):
-            outcomes += some
-            bar.update(len(some))
-    return outcomes
-
-
-def _run_some(function: Callable[[int], Outcome], runs: range) -> list[Outcome]:
-    return [function(run) for run in runs]

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pydiana._analysis.strips import compare_with_tree, map_strips
-from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.sweeps import Indices, aligned_zeros
+from pydiana._dissimilarity import Distances, aligned_zeros
+from pydiana._runtime import Doubles, Indices
 from pydiana._tree import Tree
 
 

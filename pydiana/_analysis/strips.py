@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import Doubles, Source, distances
-from pydiana._dissimilarity.sweeps import Indices, as_columns, tile_width
-from pydiana._runtime import lanes
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._runtime.lanes import WIDTH
-from pydiana._runtime.progress import progress_bar
-from pydiana._runtime.threads import thread_map
+from pydiana._dissimilarity import Distances, Source, as_columns, distances, tile_width
+from pydiana._runtime import (
+    WIDTH,
+    Doubles,
+    Indices,
+    inlined,
+    kernel,
+    lanes,
+    progress_bar,
+    thread_map,
+)
 
 Found = TypeVar("Found")
 _TASK_CELLS = 2**27  # distances times features: some tens of milliseconds

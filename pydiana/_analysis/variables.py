@@ -5,14 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pydiana._dissimilarity import Dissimilarity, Distances, Types
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.table import as_table
-from pydiana._runtime.messages import listing, place
+from pydiana._dissimilarity import Distances
+from pydiana._input import Dissimilarity, Types, as_table
+from pydiana._runtime import Doubles, listing, place
 
-Mask = NDArray[np.bool_]
 # These types change how a column is compared, and would hide its units.
 _RESCALING_TYPES = ("logratio", "ordratio", "ordered")
 
@@ -30,14 +27,14 @@ def as_variables(data: Any, types: Types | None) -> Variables:
     kept = {
         kind: columns for kind, columns in (types or {}).items() if kind not in _RESCALING_TYPES
     }
-    values, _, layout = as_table(data, kept)
-    names = layout.labels or [f"column {place(k, None)}" for k in range(layout.width)]
+    values, _, schema, _ = as_table(data, kept)
+    names = schema.labels or [f"column {place(k, None)}" for k in range(schema.width)]
     levels = {
         k: tuple(map(str, column.levels or (False, True)))
-        for k, column in layout.special.items()
+        for k, column in schema.special.items()
         if column.levels or column.kind == "logical"
     }
-    nominal = frozenset(k for k in levels if layout.special[k].kind != "ordered")
+    nominal = frozenset(k for k in levels if schema.special[k].kind != "ordered")
     return Variables(values, tuple(map(str, names)), levels, nominal)
 
 

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pydiana._files.labels import tidy
-from pydiana._runtime.messages import listing
-from pydiana._tree.gaps import Indices
-
-Names = Sequence[str] | None
+from pydiana._input import Names, tidy
+from pydiana._runtime import Indices, listing
 
 
 def _counters(n: int) -> list[list[str]]:

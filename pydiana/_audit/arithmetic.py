@@ -5,32 +5,14 @@ The last bit decides ties, so a recipe that was merely close could name a result
 
 import numpy as np
 
-from pydiana._dissimilarity.distances import allocate_condensed
-from pydiana._dissimilarity.encoding import learn
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.means import column_means
-from pydiana._dissimilarity.table import as_table
-from pydiana._runtime.messages import place
+from pydiana._dissimilarity import allocate_condensed, column_means, learn_scaling
+from pydiana._runtime import Doubles, place
 
 _KENDALL_COLUMN_LIMIT = 200
 
 
-@np.errstate(all="ignore")
 def scale(values: Doubles, scaling: str) -> Doubles:
-    """Scale each column. A constant one becomes 0 / 0, which counts as missing, as in R."""
-    if scaling == "minmax":
-        low = np.fmin.reduce(values)
-        return (values - low) / (np.fmax.reduce(values) - low)
-    if scaling == "stand":
-        constant = np.fmin.reduce(values) == np.fmax.reduce(values)
-        table = as_table(np.where(constant, np.nan, values))  # or each recipe would warn of it
-        return learn(table, "euclidean", "diana", stand=True).points(table)
-    centred = values - column_means(values)
-    squares = centred * centred
-    if scaling == "zscore_n":
-        return centred / np.sqrt(column_means(squares))
-    totals = np.nancumsum(squares, axis=0, dtype=np.longdouble)[-1].astype(np.float64)  # R's sum
-    return centred / np.sqrt(totals / np.maximum(1, (~np.isnan(values)).sum(axis=0) - 1))
+    return learn_scaling(values, scaling).apply(values)
 
 
 @np.errstate(all="ignore")

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._audit.agreement import adjusted_rand
 from pydiana._audit.figures import NOISE, Figures, shortfall
 from pydiana._audit.hierarchy import Hierarchy
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._tree import Nesting, Tree
-from pydiana._tree.gaps import Indices
+from pydiana._runtime import Doubles, Indices
+from pydiana._tree import Nesting, Tree, adjusted_rand
 
 MOST_CLUSTERS = 10  # where a claim gives no k, the cuts from 2 to this are tried
 

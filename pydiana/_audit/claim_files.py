@@ -9,17 +9,23 @@ from typing import Any
 import pandas as pd
 
 from pydiana._audit.figures import FIGURES, NOISE
-from pydiana._dissimilarity import Dissimilarity
-from pydiana._files import Options
-from pydiana._files.cells import as_names
-from pydiana._files.grid import Grid
-from pydiana._files.rds import parse_rds
-from pydiana._files.serialization import unserialize
-from pydiana._files.source import format_of, naming, parsing, read_bytes, unpack
-from pydiana._files.table import open_content
-from pydiana._runtime.output import StrPath
+from pydiana._files import (
+    Grid,
+    Options,
+    as_names,
+    format_of,
+    naming,
+    open_content,
+    parse_rds,
+    parsing,
+    read_bytes,
+    unpack,
+    unserialize,
+)
+from pydiana._input import Dissimilarity
+from pydiana._runtime import StrPath
+from pydiana._rvalues import as_text
 from pydiana._tree import Tree
-from pydiana.r._tables import labels
 
 _FIGURE_LINE = re.compile(rf'\s*"?({"|".join(FIGURES)})"?\s*[:=,;\s]\s*"?(.*?)"?\s*', re.IGNORECASE)
 
@@ -42,8 +48,8 @@ def _saved_object(content: bytes) -> Any:
         value = unserialize(content)
         is_vector = value.kind in ("integer", "double", "character", "logical")
         if is_vector and not value.attribute("dim") and value.classes in ([], ["factor"]):
-            cells = labels(value)  # as cutree returns them
-            return pd.Series(cells, labels(value.attribute("names")))
+            cells = as_text(value)  # as cutree returns them
+            return pd.Series(cells, as_text(value.attribute("names")))
     saved = parse_rds(content)
     if isinstance(saved, Dissimilarity):
         raise ValueError("It holds distances, not a clustering. Give those as the data.")

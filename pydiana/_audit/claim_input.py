@@ -19,14 +19,9 @@ from pydiana._audit.figures import FIGURES, parse_figures
 from pydiana._audit.hierarchy import Hierarchy
 from pydiana._audit.label_table import clean_labels, find_labels
 from pydiana._audit.result import Source
-from pydiana._dissimilarity.table import index_names
-from pydiana._files import Options
-from pydiana._files.cells import as_names
-from pydiana._files.frames import interpret
-from pydiana._files.grid import Grid
-from pydiana._files.spellings import is_number
-from pydiana._files.typed import grid_of
-from pydiana._runtime.messages import listing
+from pydiana._files import Grid, Options, as_names, grid_of, interpret, is_number
+from pydiana._input import index_names
+from pydiana._runtime import listing
 from pydiana._tree import Tree
 
 _LINKAGE_HEADINGS = ["first", "second", "height", "size"]

@@ -8,13 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pydiana._audit.study import Study, Variable
-from pydiana._dissimilarity import Dissimilarity, Types, Weights, as_distances
-from pydiana._dissimilarity.columns import Column
-from pydiana._dissimilarity.encoding import learn
-from pydiana._dissimilarity.table import as_table, index_names
-from pydiana._files import Options, Reading, load
-from pydiana._files.frames import interpret
-from pydiana._files.typed import grid_of
+from pydiana._dissimilarity import Measure, Weights, as_distances, weight_vector
+from pydiana._files import Options, Reading, grid_of, interpret, load
+from pydiana._input import Column, Dissimilarity, Types, as_table, index_names
 
 MOST_ROWS = 100_000
 IN_MEMORY = "Python"  # as a `Reading.format`
@@ -57,7 +53,7 @@ def load_data(data: Any, precomputed: bool, types: Types | None) -> Loaded:
 
 
 def _distances(data: Any) -> Loaded:
-    checked = as_distances(data, "precomputed")
+    checked = as_distances(data, Measure("precomputed"))
     given = Dissimilarity(checked.condensed(), checked.names, checked.metric)
     digest = hashlib.sha256(given.values.data).hexdigest()
     facts: dict[str, Any] = {"format": IN_MEMORY, "kind": "distances", "rows": given.n}
@@ -95,17 +91,17 @@ def make_study(loaded: Loaded, without: str | None, weights: Weights | None) -> 
     """Turn the data into numbers, less the column that holds the claim."""
     data, reading = loaded
     if isinstance(data, Dissimilarity):
-        as_distances(data, weights=weights)
+        as_distances(data, Measure(weights=weights))
         return Study(data.n, data.names, dissimilarity=data)
     frame = data.drop(columns=[without], errors="ignore")
     types = {kind: [c for c in columns if c != without] for kind, columns in reading.types.items()}
     table = as_table(frame, types)
-    values, special = table.values, table.layout.special
+    values, special = table.values, table.schema.special
     if not (np.fmin.reduce(values) < np.fmax.reduce(values)).any():
         raise ValueError("All rows of the data are alike, so it has no clusters. Check the file.")
     if hasattr(weights, "items"):
         weights = {column: w for column, w in weights.items() if column != without}  # type: ignore[union-attr]
-    by_column = learn(table, "gower", "daisy", weights=weights).parameters
+    by_column = weight_vector(weights, table.schema)
     variables = tuple(
         _variable(str(name), values[:, k], special.get(k, Column("numeric")), float(by_column[k]))
         for k, name in enumerate(frame.columns)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
+from pydiana._runtime import Doubles
 
 _MOST_DECIMALS = 8
 

@@ -3,16 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pydiana._audit.claim import Claim
 from pydiana._audit.result import Divergence
 from pydiana._audit.trials import Run
 from pydiana._dissimilarity import Distances
+from pydiana._runtime import Indices, Mask
 from pydiana._tree import Split, Tree
-from pydiana._tree.gaps import Indices
-
-Mask = NDArray[np.bool_]
 
 
 def first_divergence(ours: Run, claim: Claim) -> Divergence | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._runtime.messages import listing
+from pydiana._runtime import listing
 
 # Data that went through a text file keeps 15 digits, so its tree cannot keep its last bits.
 NOISE = 1e-9

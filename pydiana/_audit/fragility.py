@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pydiana._analysis.runs import shuffled_rows
-from pydiana._audit.agreement import adjusted_rand
+from pydiana._analysis import shuffled_rows
 from pydiana._audit.digits import decimals_shown, to_significant
 from pydiana._audit.hierarchy import Hierarchy
 from pydiana._audit.orders import affordable, is_slow, reordering
@@ -14,10 +13,10 @@ from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import Disturbance
 from pydiana._audit.study import MATRIX_ROWS, Study
 from pydiana._audit.trials import Run, Workers, run
-from pydiana._dissimilarity import Dissimilarity, as_distances
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._tree import Tree
-from pydiana._tree.gaps import Indices
+from pydiana._dissimilarity import as_distances
+from pydiana._input import Dissimilarity
+from pydiana._runtime import Doubles, Indices
+from pydiana._tree import Tree, adjusted_rand
 
 _SHUFFLES_PER_TASK = 10
 

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._runtime.jit import kernel
+from pydiana._runtime import Doubles, Indices, kernel
 from pydiana._tree import Nesting, Tree
-from pydiana._tree.gaps import Indices
 
 
 class Hierarchy(NamedTuple):

@@ -6,12 +6,8 @@ from collections import Counter
 from dataclasses import replace
 
 from pydiana._audit.data_input import Loaded
-from pydiana._files.cells import as_names
-from pydiana._files.grid import Grid
-from pydiana._files.options import find, spelled
-from pydiana._files.spellings import MISSING, is_number
-from pydiana._runtime.messages import listing, place
-from pydiana._tree.gaps import Indices
+from pydiana._files import MISSING, Grid, as_names, find, is_number, spelled
+from pydiana._runtime import Indices, listing, place
 
 _is_label_heading = re.compile(r"(?i).*(clust|label|group|class|member).*").fullmatch
 

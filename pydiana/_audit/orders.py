@@ -14,7 +14,7 @@ from pydiana._audit.recipes import CORRELATIONS, Recipe
 from pydiana._audit.study import Study
 from pydiana._audit.trials import Trial, Workers, run
 from pydiana._dissimilarity import Distances
-from pydiana._tree.gaps import Indices
+from pydiana._runtime import Indices
 
 _ROUNDS = 4
 

@@ -6,8 +6,8 @@ from typing import Literal
 from pydiana._audit.claim import Claim
 from pydiana._audit.recipes import Recipe
 from pydiana._audit.study import Study
+from pydiana._runtime import Indices
 from pydiana._tree import Tree
-from pydiana._tree.gaps import Indices
 
 Verdict = Literal["reproduced", "other_settings", "row_order", "not_reproduced"]
 

@@ -1,6 +1,5 @@
 """From a study and a claim to the verdict."""
 
-from pydiana._analysis.compare import compare_trees
 from pydiana._audit import evidence, wording
 from pydiana._audit.claim import Claim
 from pydiana._audit.divergence import first_divergence
@@ -10,7 +9,8 @@ from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import AuditResult, Source, Verdict
 from pydiana._audit.study import Study
 from pydiana._audit.trials import Trial, Workers, rerun, try_recipe
-from pydiana._runtime.versions import versions
+from pydiana._runtime import versions
+from pydiana._tree import compare_trees
 
 
 def search(

@@ -8,9 +8,9 @@ import numpy as np
 
 from pydiana._audit.arithmetic import correlation_distances, scale
 from pydiana._audit.recipes import CORRELATIONS, METHODS, SCALINGS, Recipe
-from pydiana._dissimilarity import Dissimilarity, Distances, as_distances, dist
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._tree.gaps import Indices
+from pydiana._dissimilarity import Distances, Measure, as_distances, dist
+from pydiana._input import Dissimilarity
+from pydiana._runtime import Doubles, Indices
 
 MATRIX_ROWS = 5000  # beyond it, recipes that need every distance stored are left out
 _ALL_RIVALS_ROWS = 1000
@@ -79,7 +79,7 @@ class Study:
             # R rescales a flag that is always set to 0, and so takes it for absent.
             values[:, types["asymm"]] -= np.fmin.reduce(values[:, types["asymm"]])
             weights = [column.weight for column in columns]
-            return as_distances(values, "gower", types=types, weights=weights)
+            return as_distances(values, Measure("gower", weights=weights), types)
         if recipe.scaling != "none":
             values = scale(values, recipe.scaling)
         if recipe.metric in CORRELATIONS:
@@ -87,7 +87,7 @@ class Study:
         elif recipe.by_dist:
             stored = dist(values, recipe.metric, n_jobs=1)
         else:
-            return as_distances(values, recipe.metric)
+            return as_distances(values, Measure(recipe.metric))
         return as_distances(stored, n_jobs=1)
 
     def recipes(self) -> list[Recipe]:

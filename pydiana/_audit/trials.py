@@ -7,20 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._analysis.inputs import as_partition
-from pydiana._analysis.runs import run_many
-from pydiana._analysis.widths import silhouettes
+from pydiana._agglomerative import rival_tree
+from pydiana._analysis import as_partition, silhouettes
 from pydiana._audit.claim import Claim, Judgement
 from pydiana._audit.hierarchy import Hierarchy
 from pydiana._audit.recipes import Recipe
-from pydiana._audit.rivals import rival_tree
 from pydiana._audit.study import Study
 from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import Doubles
 from pydiana._divisive import fit
-from pydiana._runtime.messages import first_number
+from pydiana._runtime import Doubles, Indices, first_number, joblib_map
 from pydiana._tree import Tree
-from pydiana._tree.gaps import Indices
 
 _SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 
@@ -125,7 +121,7 @@ class Workers(NamedTuple):
 
     def map(self, title: str, task: Callable[..., Any], arguments: Sequence[tuple]) -> list[Any]:
         """Call `task` with each tuple of arguments, through joblib."""
-        return run_many(partial(_call, task, arguments), len(arguments), 1, *self, title)
+        return joblib_map(partial(_call, task, arguments), range(len(arguments)), *self, title)
 
 
 def _call(task: Callable[..., Any], arguments: Sequence[tuple], index: int) -> Any:

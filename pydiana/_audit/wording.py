@@ -6,7 +6,7 @@ from pydiana._audit.claim import Claim
 from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import Cut, Disturbance, Match, Outcome, Verdict
 from pydiana._audit.study import MATRIX_ROWS, Study
-from pydiana._runtime.messages import counted
+from pydiana._runtime import counted
 
 
 def summary(

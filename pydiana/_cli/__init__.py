@@ -14,7 +14,6 @@ from pydiana import __version__
 from pydiana._cli.audit import audit
 from pydiana._cli.cluster import cluster
 from pydiana._cli.parity import parity
-from pydiana._runtime.messages import first_number
 
 
 class _BadInput(click.ClickException):
@@ -25,7 +24,6 @@ class _Commands(click.Group):
     """Shows the library's errors and warnings as plain messages."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        numbering = first_number.set(1)
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_: click.echo(  # type: ignore[misc,assignment]
@@ -39,8 +37,6 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)  # click's own status for this is 1, which here means "does not agree"
-        finally:
-            first_number.reset(numbering)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

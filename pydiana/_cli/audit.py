@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from pydiana._cli.inputs import load_input, reading_options
+from pydiana._cli.inputs import load_input
 from pydiana._cli.outputs import check_outputs
+from pydiana._cli.reading_options import reading_options
 
 
 @click.command(short_help="Check whether a published clustering reproduces.")
@@ -61,9 +62,9 @@ def audit(
     check_outputs([data, claim or data], (out / f"audit.{end}" for end in ("html", "json", "R")))
 
     from pydiana import _audit
-    from pydiana._audit.data_input import Loaded
-    from pydiana._report.audit import audit_files
-    from pydiana._runtime.output import write_files
+    from pydiana._audit import Loaded
+    from pydiana._report import audit_files
+    from pydiana._runtime import write_files
 
     if metric and metric.lower() == "precomputed":
         reading["kind"] = "distances"

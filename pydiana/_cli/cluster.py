@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from pydiana._cli.inputs import Input, load_input, reading_options
+from pydiana._cli.inputs import Input, load_input
 from pydiana._cli.outputs import check_outputs
-from pydiana._runtime.messages import listing
-from pydiana._runtime.output import write_files
+from pydiana._cli.reading_options import reading_options
 
 if TYPE_CHECKING:
     from pydiana._segmentation import Segmentation
@@ -117,6 +116,7 @@ def cluster(
         reading["kind"] = reading["kind"] or "distances"
 
     from pydiana._files import labels_csv, rds_bytes
+    from pydiana._runtime import write_files
 
     source = load_input(data, reading)
     with _noting_warnings() as cautions:
@@ -131,7 +131,7 @@ def cluster(
             rds_bytes(found.tree) if as_rds else found.tree.to_newick(nesting=found.nesting) + "\n"
         )
     if report:
-        from pydiana._report.cluster import cluster_page
+        from pydiana._report import cluster_page
         from pydiana._segmentation import gather
 
         evidence = gather(found, resamples, how["seed"], how["jobs"])
@@ -217,6 +217,8 @@ def _segment(source: Input, **how: Any) -> "Segmentation":
 
 
 def _summary(found: "Segmentation") -> Iterator[str]:
+    from pydiana._runtime import listing
+
     yield f"{found.method}, {len(found.labels):,} rows"
     if found.tree is not None:
         dc = f"{found.tree.dc:.4f}" if found.tree.height.any() else "undefined: all rows coincide"

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from pydiana._runtime.output import StrPath
 
-
-def check_outputs(inputs: Iterable[StrPath], outputs: Iterable[Path]) -> None:
+def check_outputs(inputs: Iterable[str], outputs: Iterable[Path]) -> None:
     """Refuse an output that is an input, is another output, or cannot be written."""
     read = []
     for source in inputs:

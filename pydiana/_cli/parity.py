@@ -9,9 +9,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from pydiana._cli.inputs import load_input, reading_options
+from pydiana._cli.inputs import load_input
 from pydiana._cli.outputs import check_outputs
-from pydiana._runtime.output import write_files
+from pydiana._cli.reading_options import reading_options
 
 _SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs", "dask")
 _ALWAYS = ("data", "out", "timeout")
@@ -92,8 +92,9 @@ def parity(
         raise click.UsageError("Generated cases need live R. Drop --recorded or --cases.")
     check_outputs([data] if data else [], [out / f"parity.{end}" for end in ("html", "json", "md")])
 
-    from pydiana._parity.check import check_data, check_suite
-    from pydiana._report.parity import parity_files, summarise
+    from pydiana._parity import check_data, check_suite
+    from pydiana._report import parity_files, summarise
+    from pydiana._runtime import write_files
 
     record = None
     if data:

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._runtime.jit import kernel
-from pydiana._runtime.memory import allocate
+from pydiana._runtime import Doubles, allocate, kernel
 
 _BITS = 52  # of a double, free for use once 2**52 is added
 

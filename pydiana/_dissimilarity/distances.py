@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.encoding import Encoding, read_only
-from pydiana._dissimilarity.formulas import Doubles, Source
-from pydiana._dissimilarity.sweeps import Indices, as_columns, fill
+from pydiana._dissimilarity.encoding import Encoding
+from pydiana._dissimilarity.formulas import Source
+from pydiana._dissimilarity.sweeps import as_columns, fill
 from pydiana._dissimilarity.twins import label_equal_rows, label_stored_twins
-from pydiana._runtime.memory import allocate
-from pydiana._runtime.messages import place
-from pydiana._runtime.threads import thread_map
+from pydiana._input import condensed_start
+from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
 
 NOTHING = read_only(np.empty(0))
 _TASK_CELLS = 2**22  # distances times features: a few milliseconds
@@ -53,13 +52,24 @@ class Distances:
     source: Source
     names: tuple[str, ...] | None
     metric: str
-    stand: bool = False
     encoding: Encoding | None = None  # None for precomputed input
     has_zeros: bool = True  # False if no two objects are known to coincide
+    first_row: int | None = None  # see `first_row_of`
 
     @property
     def n(self) -> int:
         return len(self.source.points)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a tree of these distances records of them, as keywords of `Tree`."""
+        first_row = None if self.names else self.first_row
+        found = {"names": self.names, "metric": self.metric, "first_row": first_row}
+        if self.encoding is None:
+            return found
+        _, scaling, p, weights = self.encoding.measure
+        types = tuple(sorted(self.encoding.schema.declared.items()))
+        return found | {"scaling": scaling, "p": p, "weights": weights, "types": types}
 
     @property
     def whole(self) -> bool:
@@ -98,7 +108,7 @@ class Distances:
         step = max(8, _TASK_CELLS // (n * (p + 8)))
 
         def fill_rows(first: int) -> None:
-            some, offset = rows[first : first + step], first * (2 * n - first - 1) // 2
+            some, offset = rows[first : first + step], condensed_start(n, first)
             fill(self.source, some, some + 1, columns, n, out[None, offset:])
 
         thread_map(fill_rows, range(0, n - 1, step), n_jobs)

@@ -1,6 +1,6 @@
 """Learn from a table how its rows become the features that a formula compares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,16 +8,14 @@ import numpy as np
 
 from pydiana._dissimilarity import correlation
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.means import column_means
-from pydiana._dissimilarity.table import Layout, Table
-from pydiana._runtime.messages import listing, place, warn
+from pydiana._dissimilarity.measure import Measure, Metric, metric_name
+from pydiana._dissimilarity.scaling import Scaling, learn_scaling
+from pydiana._input import Schema, Table, as_native
+from pydiana._runtime import Doubles, elementwise, listing, place, read_only
 
-Metric = str | Callable[[Doubles, Doubles], float]
-Weights = Sequence[float] | Mapping[Any, float] | Doubles
 Style = Literal["diana", "daisy", "dist"]  # R's three functions differ in the last bit
 
-FORMULAS = {
+_FORMULAS = {
     "euclidean": f.DAISY_EUCLIDEAN,
     "manhattan": f.DAISY_MANHATTAN,
     "gower": f.GOWER,
@@ -39,16 +37,21 @@ _KENDALL_COLUMN_LIMIT = 2000  # beyond it, sorting each pair of rows is cheaper 
 class Encoding:
     """A metric with the scaling learnt from one table. It applies to new rows too."""
 
-    metric: Metric
-    layout: Layout
+    measure: Measure  # with its metric settled, and a weight for each column or none
+    schema: Schema
     style: Style
     parameters: Doubles
-    shift: Doubles | None = None
-    scale: Doubles | None = None
+    steps: Mapping[int, Doubles]  # for each column of ranked numbers: its values, ascending
+    scaling: Scaling | None = None
+    caution: str | None = None  # what a user who chose this should be told
+
+    @property
+    def metric(self) -> Any:
+        return self.measure.metric
 
     @property
     def _by_sorting(self) -> bool:
-        return self.metric == "kendall" and self.layout.width > _KENDALL_COLUMN_LIMIT
+        return self.metric == "kendall" and self.schema.width > _KENDALL_COLUMN_LIMIT
 
     @property
     def scipy_metric(self) -> Metric:
@@ -63,15 +66,16 @@ class Encoding:
             return _COMPLETE_FORMULAS[self.metric]
         if self.style == "dist" and self.metric in _DIST_FORMULAS:
             return _DIST_FORMULAS[self.metric]
-        return FORMULAS.get(self.metric)
+        return _FORMULAS.get(self.metric)
+
+    def scaled(self, table: Table) -> Doubles:
+        """Return the table's columns as the metric sees them."""
+        values = _by_type(table, self.steps)
+        return values if self.scaling is None else self.scaling.apply(values)
 
     def points(self, table: Table) -> Doubles:
         """Return one row of features for each row of the table."""
-        values, metric = table.values, self.metric
-        if self.shift is not None and self.scale is not None:
-            with np.errstate(invalid="ignore", over="ignore"):
-                values = values - self.shift
-                values /= self.scale
+        values, metric = self.scaled(table), self.metric
         if metric in ("euclidean", "manhattan", "gower", "maximum", "canberra", "minkowski"):
             return values
         if metric == "binary":
@@ -81,11 +85,11 @@ class Encoding:
         if np.isnan(values).any():
             i, k = np.argwhere(np.isnan(values))[0]
             raise ValueError(
-                f"Row {place(i, table.names)}, column {place(k, self.layout.labels)} is missing, "
+                f"Row {place(i, table.names)}, column {place(k, self.schema.labels)} is missing, "
                 f"and the {metric} metric has no rule for that. Fill it in, drop the row, or use "
                 "euclidean, manhattan or gower, which skip missing values."
             )
-        if metric not in FORMULAS:
+        if metric not in _FORMULAS:
             return values
         flat = (values == (0 if metric == "cosine" else values[:, :1])).all(axis=1)
         if flat.any():
@@ -100,104 +104,127 @@ class Encoding:
         return correlation.unit_vectors(values, metric)
 
 
-def read_only(array: Doubles) -> Doubles:
-    """Return a view that cannot be written. numba compiles anew for each kind of array."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
-
-
 _POWER_ONE, _POWER_TWO = read_only(np.array([1.0])), read_only(np.array([2.0]))
 
 
-def learn(
-    table: Table,
-    metric: Metric,
-    style: Style,
-    stand: bool = False,
-    weights: Weights | None = None,
-    power: float = 2,
-) -> Encoding:
-    """Learn the scaling that `metric` and `stand` call for."""
+def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
+    """Learn the ranks and the scaling that `measure` calls for."""
+    metric, schema = measure.metric, table.schema
+    steps = {
+        k: np.unique(_to_15_digits(table.values[~np.isnan(table.values[:, k]), k]))
+        for k, column in schema.special.items()
+        if column.kind in ("ordered", "ordratio") and column.levels is None
+    }
     if metric == "gower":
-        return _learn_gower(table, weights)
-    if weights is not None:
+        return _learn_gower(table, measure, steps)
+    if measure.weights is not None:
         raise ValueError(
-            f"weights apply to Gower's coefficient alone, and the metric is {metric}. "
+            f"weights apply to Gower's coefficient alone, and the metric is {metric_name(metric)}. "
             "Use the gower metric, or multiply the columns yourself."
         )
-    parameters = _POWER_TWO if metric == "euclidean" else _POWER_ONE
-    if metric == "minkowski":
-        if not 0 < power < np.inf:
-            raise ValueError(f"Minkowski's power p is {power}. It must be finite and above 0.")
-        parameters = read_only(np.array([power], np.float64))
-    scaling = _learn_standardising(table, metric, style) if stand else ()
-    return Encoding(metric, table.layout, style, parameters, *scaling)
+    parameters = _POWER_TWO if metric in ("euclidean", "minkowski") else _POWER_ONE
+    if measure.p is not None:
+        parameters = read_only(np.array([measure.p]))
+    if measure.scaling == "none":
+        return Encoding(measure, schema, style, parameters, steps)
 
-
-def _learn_standardising(table: Table, metric: Metric, style: Style) -> tuple[Doubles, Doubles]:
-    values, labels = table.values, table.layout.labels
-    shift, refined = column_means(values), style == "diana"
-    with np.errstate(over="ignore"):
-        deviations = np.abs(values - (column_means(values, refined) if refined else shift))
-    _refuse_overflow(np.isinf(deviations).any(axis=0), labels)
-    scale = column_means(deviations, refined)
-    if (constant := scale == 0).any():
-        columns = listing([place(k, labels) for k in np.flatnonzero(constant)])
-        # R's diana divides 0 by 0 and then skips the column as missing; its daisy leaves zeros.
-        skipped = style == "diana" and metric in _COMPLETE_FORMULAS
-        if skipped and not (scale > 0).any():
-            raise ValueError(
-                f"Every column is constant ({columns}), so none can be standardised. "
-                "Do not standardise, or add a column that varies."
-            )
-        effect = "is skipped, which stretches all distances" if skipped else "becomes zero"
-        warn(f"Column {columns} is constant and cannot be standardised. As in R, it {effect}.")
-        scale[constant] = np.nan if skipped else 1
-    return shift, scale
-
-
-def _refuse_overflow(overflows: np.ndarray, labels: Sequence[Any] | None) -> None:
-    if overflows.any():
+    by_daisy = style == "daisy" and measure.scaling == "stand"
+    scaling = _finite_scaling(table, steps, "daisy_stand" if by_daisy else measure.scaling)
+    if not (constant := np.flatnonzero(scaling.scale == 0)).size:
+        return Encoding(measure, schema, style, parameters, steps, scaling)
+    # R divides 0 by 0 and then skips the column as missing, but daisy's own stand leaves zeros.
+    skipped = not by_daisy and (measure.scaling != "stand" or metric in _COMPLETE_FORMULAS)
+    if skipped and not (scaling.scale > 0).any():
         raise ValueError(
-            f"The range of column {place(int(np.argmax(overflows)), labels)} overflows double "
-            "precision. Divide the column by a constant."
+            f"Every column is constant ({schema.named(constant)}), so none can be standardised. "
+            "Do not standardise, or add a column that varies."
         )
+    effect = "is skipped, which stretches all distances" if skipped else "becomes zero"
+    caution = (
+        f"Column {schema.named(constant)} is constant and cannot be standardised. "
+        f"As in R, it {effect}."
+    )
+    scaling = Scaling(
+        scaling.shift, np.where(scaling.scale == 0, np.nan if skipped else 1, scaling.scale)
+    )
+    return Encoding(measure, schema, style, parameters, steps, scaling, caution)
 
 
-def _learn_gower(table: Table, weights: Weights | None) -> Encoding:
-    layout = table.layout
-    shift = np.fmin.reduce(table.values)
-    with np.errstate(over="ignore"):
-        scale = np.fmax.reduce(table.values) - shift
-    _refuse_overflow(np.isinf(scale), layout.labels)
-    scale[scale == 0] = 1
-    floors = np.full(layout.width, -np.inf)
-    for k, column in layout.special.items():
+def _to_15_digits(values: Doubles) -> Doubles:
+    """R ranks numbers by their printed form."""
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return np.array([float(f"{value:.15g}") for value in distinct.tolist()])[inverse]
+
+
+def _by_type(table: Table, steps: Mapping[int, Doubles]) -> Doubles:
+    """Replace ranked numbers with their ranks, and ratios with their logarithms."""
+    ratios = [k for k, column in table.schema.special.items() if column.kind == "logratio"]
+    values = table.values.copy() if ratios or steps else table.values
+    for k, known in steps.items():
+        if known.size:
+            ranks = np.interp(_to_15_digits(values[:, k]), known, np.arange(known.size))
+            values[:, k] = np.where(np.isnan(values[:, k]), np.nan, ranks)
+    for k in ratios:
+        if (values[:, k] <= 0).any():
+            i = int(np.argmax(values[:, k] <= 0))
+            raise ValueError(
+                f"Row {place(i, table.names)}, column {table.schema.named([k])} is "
+                f"{values[i, k]:g}, which has no logarithm. A logratio column must be positive; "
+                "shift it, or use ordratio."
+            )
+        values[:, k] = elementwise("log10", values[:, k])
+    return values
+
+
+def _finite_scaling(table: Table, steps: Mapping[int, Doubles], name: str) -> Scaling:
+    scaling = learn_scaling(_by_type(table, steps), name)
+    if np.isinf(scaling.scale).any():
+        raise ValueError(
+            f"The range of column {table.schema.named([np.isinf(scaling.scale).argmax()])} "
+            "overflows double precision. Divide the column by a constant."
+        )
+    return scaling
+
+
+def _learn_gower(table: Table, measure: Measure, steps: Mapping[int, Doubles]) -> Encoding:
+    schema = table.schema
+    if measure.scaling != "none":
+        cause = f" It is used because of column {schema.named(schema.mixed)}." * bool(schema.mixed)
+        raise ValueError(
+            f"Gower's coefficient scales each column by its range, so the scaling "
+            f"{measure.scaling!r} would have no effect.{cause} Leave the scaling out, or use "
+            "another metric on the numeric columns."
+        )
+    scaling = _finite_scaling(table, steps, "minmax").keeping_constants()
+    floors = np.full(schema.width, -np.inf)
+    for k, column in schema.special.items():
         if column.kind in ("factor", "symm", "asymm", "logical"):
-            shift[k], scale[k] = 0, 1
+            scaling.shift[k], scaling.scale[k] = 0, 1
         if column.kind in ("asymm", "logical"):
             floors[k] = 0
-    parameters = read_only(np.concatenate((weight_vector(weights, layout), floors)))
-    return Encoding("gower", layout, "daisy", parameters, shift, scale)
+    weights = weight_vector(measure.weights, schema)
+    if measure.weights is not None:
+        measure = measure._replace(weights=tuple(weights.tolist()))
+    parameters = read_only(np.concatenate((weights, floors)))
+    return Encoding(measure, schema, "daisy", parameters, steps, scaling)
 
 
-def weight_vector(weights: Any, layout: Layout) -> Doubles:
+def weight_vector(weights: Any, schema: Schema) -> Doubles:
     """Return one checked weight for each column."""
-    vector = np.ones(layout.width)
+    vector = np.ones(schema.width)
     if hasattr(weights, "items"):  # a mapping or a Series
         for column, weight in weights.items():
-            vector[layout.position(column, "weights")] = weight
+            vector[schema.position(column, "weights")] = weight
     elif weights is not None:
-        if np.size(weights) not in (1, layout.width):
+        if np.size(weights) not in (1, schema.width):
             raise ValueError(
-                f"Got {np.size(weights)} weights for {layout.width} columns. Give one for each."
+                f"Got {np.size(weights)} weights for {schema.width} columns. Give one for each."
             )
-        vector[:] = weights
+        vector[:] = as_native(weights)
     if (bad := ~(vector >= 0) | np.isinf(vector)).any():
         k = int(np.argmax(bad))
         raise ValueError(
-            f"Column {place(k, layout.labels)} has the weight {vector[k]:g}. "
+            f"Column {place(k, schema.labels)} has the weight {vector[k]:g}. "
             "Weights must be finite and not negative."
         )
     if not vector.any():

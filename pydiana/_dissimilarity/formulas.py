@@ -7,13 +7,19 @@ other order rounds differently from R, and rounding decides ties.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pydiana._runtime import lanes
-from pydiana._runtime.jit import inlined, subroutine
-from pydiana._runtime.lanes import Lanes, absolute, larger, load, repeat, where
-
-Doubles = NDArray[np.float64]
+from pydiana._runtime import (
+    Doubles,
+    Lanes,
+    absolute,
+    inlined,
+    lanes,
+    larger,
+    load,
+    repeat,
+    subroutine,
+    where,
+)
 
 # The first three take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
 # that skipped missing values, which changes the last bit.

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
+from pydiana._runtime import Doubles
 
 _NATIVE = np.finfo(np.longdouble).nmant == 63
 _BLOCK_CELLS = 2**18
@@ -21,6 +21,11 @@ def column_means(values: Doubles, refined: bool = False) -> Doubles:
         if refined:
             means += _plain_sums(values, means) / counts
     return means.astype(np.float64)
+
+
+def column_sums(values: Doubles) -> Doubles:
+    """Return R's ``sum`` of each column, skipping NaN."""
+    return _plain_sums(values, np.longdouble(0)).astype(np.float64)
 
 
 def _plain_sums(values: Doubles, less: np.ndarray | np.longdouble) -> np.ndarray:

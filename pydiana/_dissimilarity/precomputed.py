@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._dissimilarity.condensed import Dissimilarity, object_count
 from pydiana._dissimilarity.distances import Distances, stored_source
-from pydiana._dissimilarity.encoding import read_only
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.table import as_table, index_names, is_pandas
-from pydiana._runtime.jit import kernel
-from pydiana._runtime.messages import place, warn
-from pydiana._runtime.threads import thread_map
+from pydiana._input import (
+    Dissimilarity,
+    Names,
+    as_table,
+    condensed_start,
+    index_names,
+    is_pandas,
+    object_count,
+)
+from pydiana._runtime import Doubles, kernel, place, read_only, thread_map, warn
 
-Names = tuple[str, ...] | None
 _CHUNK = 2**22
 _TILE = 64
 
@@ -25,7 +27,7 @@ def as_precomputed(data: Any, n_jobs: int | None = None) -> Distances:
         names, metric = data.names, data.metric
     elif is_pandas(data, "DataFrame"):
         names = _matrix_names(data)
-    given = np.ma.filled(data, np.nan) if hasattr(data, "filled") else np.asarray(data)
+    given = np.asarray(data)
     if given.dtype.kind not in "biuf":
         given = as_table(data, {"numeric": range(given.shape[-1])} if given.ndim == 2 else None)[0]
     in_place = given.dtype == np.float64 and given.flags.forc and given.flags.aligned
@@ -76,7 +78,7 @@ def _count_faults_and_zeros(values: Doubles) -> tuple[int, int]:
 def _first_fault(values: Doubles, n: int, names: Names) -> ValueError:
     for i in range(n):
         skipped = i + 1 if values.ndim == 1 else 0
-        row = values[i] if values.ndim == 2 else values[i * (2 * n - i - 1) // 2 :][: n - skipped]
+        row = values[i] if values.ndim == 2 else values[condensed_start(n, i) :][: n - skipped]
         bad = [j for j in np.flatnonzero(~(row >= 0) | np.isinf(row)) if j + skipped != i]
         if bad:
             break

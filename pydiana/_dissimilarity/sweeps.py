@@ -1,14 +1,10 @@
 """Loops that take many distances from a source, in tiles that fit the cache."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Doubles, Source, distances
-from pydiana._runtime import lanes
-from pydiana._runtime.jit import inlined, kernel, subroutine
-from pydiana._runtime.lanes import WIDTH
+from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source, distances
+from pydiana._runtime import WIDTH, Doubles, Indices, inlined, kernel, lanes, subroutine
 
-Indices = NDArray[np.intp]
 _LINE = 8  # doubles in a cache line
 
 

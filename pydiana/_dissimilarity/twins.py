@@ -6,9 +6,8 @@ with its lowest twin. A twin that goes unnoticed costs time, never correctness.
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles, Source, stored_index
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.jit import inlined, kernel
+from pydiana._dissimilarity.formulas import Source, stored_index
+from pydiana._runtime import Doubles, Indices, inlined, kernel
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

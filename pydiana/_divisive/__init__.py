@@ -1,5 +1,9 @@
 """Exact DIANA in quadratic time and linear memory."""
 
-from pydiana._divisive.fit import diana, fit
+from pydiana._divisive import top
+from pydiana._divisive.diana import diana
+from pydiana._divisive.fit import fit
+from pydiana._divisive.median import fit_median
+from pydiana._divisive.top import cut_top
 
-__all__ = ["diana", "fit"]
+__all__ = ["cut_top", "diana", "fit", "fit_median", "top"]

@@ -1,77 +1,18 @@
-"""From data to a tree."""
+"""From distances to a tree."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from pydiana._dissimilarity import Distances, Metric, Types, Weights, as_distances
-from pydiana._dissimilarity.formulas import OBJECT
+from pydiana._dissimilarity import OBJECT, Distances
 from pydiana._divisive import workspace as w
 from pydiana._divisive.schedule import split_here, split_on_threads
 from pydiana._divisive.split import LARGEST_TOTAL
-from pydiana._runtime.jit import kernel
-from pydiana._runtime.threads import thread_count
+from pydiana._runtime import kernel, thread_count
 from pydiana._tree import Tree
 
 _ROWS_PER_THREAD = 1000  # with fewer, starting a thread costs more than it saves
 _SHORT_FIT = 2**24  # rechecked distances: some hundredths of a second
-
-
-def diana(
-    data: Any,
-    metric: Metric | None = None,
-    *,
-    stand: bool = False,
-    types: Types | None = None,
-    weights: Weights | None = None,
-    n_jobs: int | None = None,
-    progress: bool | None = None,
-) -> Tree:
-    """Build the divisive hierarchy that R's ``cluster::diana`` builds, bit for bit.
-
-    Takes O(n²) time and, for the built-in metrics, memory in proportion to the data.
-
-    Parameters
-    ----------
-    data : array-like of shape (n, p), DataFrame or Dissimilarity
-        One row for each object, with NaN for missing values. With ``metric="precomputed"``,
-        a condensed vector or a square matrix, which is read in place. Never changed.
-    metric : str or callable, optional
-        "euclidean", "manhattan", "gower", "precomputed", or any metric of `dist`. By default
-        Euclidean for numeric data and Gower for mixed data, as in R's ``diana(daisy(x))``.
-    stand : bool, default False
-        Centre each column and divide it by its mean absolute deviation, as R does. Gower's
-        coefficient scales by range, with or without this.
-    types, weights : optional
-        Column types and weights for Gower's coefficient; see `daisy`.
-    n_jobs : int, optional
-        The number of threads; every core by default. It has no effect on the result.
-    progress : bool, optional
-        Show a progress bar. By default one appears on a terminal after half a second.
-
-    Returns
-    -------
-    Tree
-
-    Raises
-    ------
-    ValueError
-        For fewer than two rows, infinite values, overflow, negative or asymmetric
-        dissimilarities, or a pair of rows with nothing to compare.
-
-    References
-    ----------
-    Kaufman and Rousseeuw (1990), Finding Groups in Data, chapter 6.
-
-    Examples
-    --------
-    >>> import pydiana
-    >>> pydiana.diana([[0], [20], [1], [21], [50]]).cut(3)
-    array([0, 1, 0, 1, 2])
-    """
-    distances = as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
-    return fit(distances, n_jobs, progress)
 
 
 def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None = None) -> Tree:
@@ -93,9 +34,7 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
     return Tree(
         work.columns[OBJECT, :n].astype(np.intp),
         heights,
-        distances.names,
-        metric=distances.metric,
-        stand=distances.stand,
+        **distances.settings,
         seeds=work.ledger[w.SEED, : n - 1],
         depths=depths,
     )

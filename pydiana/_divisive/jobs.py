@@ -4,12 +4,10 @@ The owner works through its own job and waits only for chunks that another threa
 a busy machine slows a fit no more than it must.
 """
 
-from pydiana._dissimilarity.formulas import OBJECT, distances
-from pydiana._dissimilarity.sweeps import accumulate, tile_width
+from pydiana._dissimilarity import OBJECT, accumulate, distances, tile_width
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, lanes
-from pydiana._runtime.jit import inlined, subroutine
+from pydiana._runtime import atomics, inlined, lanes, subroutine
 
 SWEEP, SWEEP_BOTH_WAYS, RECHECK = range(3)
 _CHUNK_DISTANCES = 8192  # a few microseconds: enough to pay for claiming it

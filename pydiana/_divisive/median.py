@@ -14,11 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._runtime.memory import allocate
-from pydiana._runtime.threads import thread_map
+from pydiana._runtime import Doubles, Indices, allocate, inlined, kernel, thread_map
 from pydiana._tree import Tree
 
 MEDIAN_ROW_LIMIT = 10_000  # 1.2 GB
@@ -60,9 +56,7 @@ def fit_median(distances: Distances, n_jobs: int | None = None) -> Tree:
     return Tree(
         order,
         heights,
-        distances.names,
-        metric=distances.metric,
-        stand=distances.stand,
+        **distances.settings,
         method="diana-median",
         seeds=seeds,
         depths=depths,

@@ -7,9 +7,7 @@ from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._runtime.progress import progress_bar
+from pydiana._runtime import atomics, inlined, kernel, progress_bar
 
 _SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
 _IDLE_POLLS = 2000  # about a millisecond

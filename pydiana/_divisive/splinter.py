@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import OBJECT
+from pydiana._dissimilarity import OBJECT
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
-from pydiana._divisive.choice import NOBODY, choose, list_at_least, rounding_slack, score_all
+from pydiana._divisive.rounding_filter import (
+    NOBODY,
+    choose,
+    list_at_least,
+    rounding_slack,
+    score_all,
+)
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics
-from pydiana._runtime.jit import subroutine
+from pydiana._runtime import atomics, subroutine
 
 _SHORTLIST_FROM = 1024  # members; a smaller cluster is swept after every move
 _SAMPLE_RANK = 8

@@ -1,13 +1,12 @@
 """Split one cluster: settle its totals, grow the splinter group, and hand down two children."""
 
-from pydiana._dissimilarity.formulas import OBJECT, distances
+from pydiana._dissimilarity import OBJECT, distances
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
-from pydiana._divisive.choice import EPSILON, score_all
+from pydiana._divisive.rounding_filter import EPSILON, score_all
 from pydiana._divisive.splinter import grow_splinter
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, lanes
-from pydiana._runtime.jit import inlined, subroutine
+from pydiana._runtime import atomics, inlined, lanes, subroutine
 
 LARGEST_TOTAL = 1e307  # leaves room for the bounds
 _LARGEST_EXACT_TOTAL = 2.0**52

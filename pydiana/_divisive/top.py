@@ -6,14 +6,12 @@ to measure each cluster's diameter at once and split only the widest.
 
 import numpy as np
 
-from pydiana._dissimilarity import Distances
-from pydiana._dissimilarity.formulas import OBJECT
-from pydiana._dissimilarity.sweeps import accumulate
+from pydiana._dissimilarity import OBJECT, Distances, accumulate
 from pydiana._divisive import workspace as w
 from pydiana._divisive.fit import fit
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime.jit import inlined, kernel
+from pydiana._runtime import inlined, kernel
 from pydiana._tree import Nesting, Tree
 
 _MOST_ROWS, _MOST_FEATURES = 1000, 32

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles, Source
-from pydiana._dissimilarity.sweeps import Indices, aligned_zeros, as_columns
+from pydiana._dissimilarity import Source, aligned_zeros, as_columns
+from pydiana._runtime import Doubles, Indices
 
 # Lines of `state`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster

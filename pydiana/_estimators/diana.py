@@ -10,17 +10,27 @@ from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pydiana._analysis import choose_k
-from pydiana._analysis.inputs import SET_ASIDE, seeded_clone
-from pydiana._analysis.nearest import label_by_nearest
-from pydiana._analysis.outliers import comparable_rows, fit_detector, prepared
-from pydiana._dissimilarity import Dissimilarity, Distances, Metric, Types, Weights, as_distances
-from pydiana._dissimilarity.encoding import Encoding
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._dissimilarity.table import Table, as_table, as_table_like, index_names, is_pandas
-from pydiana._divisive import fit
-from pydiana._divisive.median import fit_median
-from pydiana._runtime.messages import place
+from pydiana._analysis import (
+    SET_ASIDE,
+    choose_k,
+    comparable_rows,
+    fit_detector,
+    label_by_nearest,
+    prepared,
+    seeded_clone,
+)
+from pydiana._dissimilarity import Distances, Encoding, Metric, Weights, as_distances, as_measure
+from pydiana._divisive import fit, fit_median
+from pydiana._input import (
+    Dissimilarity,
+    Table,
+    Types,
+    as_table,
+    as_table_like,
+    index_names,
+    is_pandas,
+)
+from pydiana._runtime import Indices, place
 from pydiana._tree import Nesting
 
 
@@ -186,11 +196,11 @@ class Diana(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         if self._encoding is None:
             return self._label_dissimilarities(X)
-        layout = self._encoding.layout
-        if not (layout.labels and is_pandas(X, "DataFrame")):  # which is matched by label instead
+        schema = self._encoding.schema
+        if not (schema.labels and is_pandas(X, "DataFrame")):  # which is matched by label instead
             _check_array(X, least_rows=1)
             validate_data(self, X, reset=False, skip_check_array=True)
-        return self._label_table(X, as_table_like(X, layout), self._encoding)
+        return self._label_table(X, as_table_like(X, schema), self._encoding)
 
     @property
     def _precomputed(self) -> bool:
@@ -206,14 +216,14 @@ class Diana(ClusterMixin, BaseEstimator):
         if (detector := self.outlier_detector_) is not None:
             self._detects_on_values = not hasattr(detector, "steps")
             if self._detects_on_values:
-                self.outlier_detector_ = prepared(detector, table.layout, self.metric, self.stand)
+                self.outlier_detector_ = prepared(detector, table.schema, self.metric, self.stand)
             seen = _safe_indexing(table.values if self._detects_on_values else X, rows)
             rows = rows[~fit_detector(self.outlier_detector_, seen)]
         self._require_rows(len(rows), n)
         some = table
         if len(rows) < n:  # the rows keep their numbers as names, for messages and plots
             names = tuple(table.names[i] if table.names else place(i, None) for i in rows.tolist())
-            some = Table(table.values[rows], names, table.layout)
+            some = Table(table.values[rows], names, table.schema)
         distances = self._distances(some)
         self._grow(distances, rows)
         self._encoding = distances.encoding
@@ -249,8 +259,8 @@ class Diana(ClusterMixin, BaseEstimator):
         if hasattr(self.outlier_detector_, "predict") and len(labels):
             if self._detects_on_values:
                 X = table.values
-            elif table.layout.labels and is_pandas(X, "DataFrame"):
-                X = X[list(table.layout.labels)]
+            elif table.schema.labels and is_pandas(X, "DataFrame"):
+                X = X[list(table.schema.labels)]
             labels[self.outlier_detector_.predict(X) == SET_ASIDE] = SET_ASIDE
         return labels
 
@@ -269,8 +279,8 @@ class Diana(ClusterMixin, BaseEstimator):
         return labels
 
     def _distances(self, data: Any) -> Distances:
-        settings: dict[str, Any] = {"stand": self.stand, "types": self.types}
-        return as_distances(data, self.metric, **settings, weights=self.weights, n_jobs=self.n_jobs)
+        measure = as_measure(self.metric, self.stand, weights=self.weights)
+        return as_distances(data, measure, self.types, self.n_jobs)
 
     def _draw(self, n: int) -> Indices:
         """Return the rows to fit, in their original order."""

@@ -1,6 +1,5 @@
 """The `ApolloniusSpectral` estimator."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -13,17 +12,21 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pydiana._dissimilarity.table import index_names
 from pydiana._divisive import diana
-from pydiana._runtime.messages import place, warn
-from pydiana._runtime.native_threads import one_native_thread
-from pydiana._spectral.embedding import embed
-from pydiana._spectral.features import Floats, Indices, first_copies, scale_features
-from pydiana._spectral.graph import KERNELS, ONE_WAY_STRENGTHS, neighbour_graph
-from pydiana._spectral.labelling import eigengap, hierarchy_weights, kmeans_labels
-from pydiana._spectral.precomputed import checked_affinity
-
-Names = Sequence[object] | None
+from pydiana._input import Names, index_names
+from pydiana._runtime import Doubles, Indices, one_native_thread, place, warn
+from pydiana._spectral import (
+    KERNELS,
+    ONE_WAY_STRENGTHS,
+    checked_affinity,
+    eigengap,
+    embed,
+    first_copies,
+    hierarchy_weights,
+    kmeans_labels,
+    neighbour_graph,
+    scale_features,
+)
 
 
 class ApolloniusSpectral(ClusterMixin, BaseEstimator):
@@ -184,7 +187,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             self._label(first, distinct, rows)
         return self
 
-    def spectrum(self, count: int) -> Floats:
+    def spectrum(self, count: int) -> Doubles:
         """Return the `count` smallest eigenvalues of the fitted graph, or all if it has fewer.
 
         Ask for more than `n_clusters_` to see the gap after them. Each call solves afresh.
@@ -280,7 +283,7 @@ def _refuse_missing(X: Any, rows: Names, columns: Names) -> None:
     )
 
 
-def _refuse_huge(X: Floats, rows: Names, columns: Names, verb: str) -> None:
+def _refuse_huge(X: Doubles, rows: Names, columns: Names, verb: str) -> None:
     if not max(X.max(), -X.min()) < 1e150:
         row, column = divmod(int(np.abs(X).argmax()), X.shape[1])
         raise ValueError(
@@ -289,7 +292,7 @@ def _refuse_huge(X: Floats, rows: Names, columns: Names, verb: str) -> None:
         )
 
 
-def _checked_weights(given: ArrayLike | None, width: int) -> Floats | None:
+def _checked_weights(given: ArrayLike | None, width: int) -> Doubles | None:
     if given is None:
         return None
     weights = np.asarray(given, dtype=np.float64)

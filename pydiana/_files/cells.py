@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 
 from pydiana._files import spellings
 from pydiana._files.grid import Grid
-from pydiana._files.labels import name_in, tidy
+from pydiana._files.labels import name_in
 from pydiana._files.options import Options, spelled
-from pydiana._runtime.messages import listing
+from pydiana._input import tidy
+from pydiana._runtime import listing
 
 CATEGORICAL = ("factor", "ordered", "symm", "asymm")
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 20, 20

@@ -5,16 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pydiana._dissimilarity import Dissimilarity
 from pydiana._files import cells, roles
 from pydiana._files.cells import Typed
 from pydiana._files.grid import Grid
 from pydiana._files.matrices import as_distances
 from pydiana._files.options import Options, find, spelled
 from pydiana._files.spellings import is_id_heading
-from pydiana._runtime.messages import listing
-from pydiana._runtime.threads import thread_map
-from pydiana.r._tables import unique_names
+from pydiana._input import Dissimilarity, unique_names
+from pydiana._runtime import listing, thread_map
 
 _ROWS_WORTH_THREADS = 20_000
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._runtime.messages import first_number
+from pydiana._runtime import first_number
 
 
 @dataclass

@@ -1,19 +1,15 @@
 """The CSV of name,cluster, and the escape that keeps a name from acting as a formula."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pydiana._input import tidy
+
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # full-width signs start formulas too
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
-
-
-def tidy(text: str) -> str:
-    """Drop the differences that nobody can see: outer spaces, and how an accent is stored."""
-    return unicodedata.normalize("NFC", text.strip())
 
 
 def _needs_escape(name: str) -> bool:

@@ -18,7 +18,7 @@ from pydiana._files.spellings import (
     is_name_heading,
     is_number,
 )
-from pydiana._runtime.messages import counted
+from pydiana._runtime import counted
 
 Rows = list[list[str]]
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._dissimilarity import Dissimilarity
 from pydiana._files.cells import Typed, as_names
 from pydiana._files.grid import Grid
 from pydiana._files.options import Kind, spelled
-from pydiana._runtime.messages import first_number, place
+from pydiana._input import Dissimilarity
+from pydiana._runtime import first_number, place
 
 _ROUNDING = 1e-9  # of the largest entry
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydiana._dissimilarity.columns import KINDS
-from pydiana._runtime.messages import first_number, listing
+from pydiana._input import KINDS
+from pydiana._runtime import first_number, listing
 
 Column = str | int
 Columns = Column | Sequence[Column]
@@ -33,6 +33,8 @@ class Options:
     missing: str | Sequence[str] | None = None
     types: Mapping[str, Columns] = field(default_factory=dict)
     levels: Mapping[Column, Sequence[str]] = field(default_factory=dict)
+
+    command_line: bool = False  # messages then spell flags, and positions count from 1
 
     def __post_init__(self) -> None:
         if self.sep is not None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydiana._files import source as sources
 from pydiana._files.source import Source, format_of, naming, parsing, read_bytes, unpack
-from pydiana._runtime.output import StrPath, write_files
-from pydiana.r._objects import Convertible, decode, encode
+from pydiana._robjects import Convertible, decode_object, encode_object
+from pydiana._runtime import StrPath, write_files
 
 _SAMPLE_BYTES = 2**16
 
@@ -42,7 +42,7 @@ def parse_rds(data: bytes) -> Convertible:
     with parsing("an .rds file that can be read without R"):
         value = unserialize(data)
     try:
-        return decode(value)
+        return decode_object(value)
     except (TypeError, IndexError, AttributeError) as error:
         raise ValueError(
             f"Its R object lacks the parts that its class promises ({error}). Save it again."
@@ -68,7 +68,7 @@ def rds_bytes(obj: Any) -> bytes:
     """Return the content of an .rds file. The same object always gives the same bytes."""
     from pydiana._files.serialization import serialize
 
-    data = serialize(encode(obj))
+    data = serialize(encode_object(obj))
     if len(data) > sources.MAX_BYTES:
         raise ValueError(
             f"This object takes {len(data):,} bytes, but read_rds reads at most "

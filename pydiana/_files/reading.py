@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from pydiana._runtime.messages import counted, listing
+from pydiana._runtime import counted, listing
 
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ".": "point"}
 

@@ -20,8 +20,7 @@ from rdata.parser._xdr import ParserXDR
 from rdata.unparser import UnparserXDR
 
 from pydiana._files import source
-from pydiana.r._tables import labels
-from pydiana.r._values import NA_INTEGER, NULL, RValue
+from pydiana._rvalues import NA_INTEGER, NULL, RValue, as_text
 
 _TYPES = {
     "double": RObjectType.REAL,
@@ -120,7 +119,7 @@ def _sequence(state: RObject, r_type: RObjectType) -> tuple[RObjectInfo, Any]:
 def _deferred_strings(state: RObject) -> tuple[RObjectInfo, Any]:
     """Finish R's ``as.character`` of numbers, which it saves unconverted."""
     numbers = _from_parsed(state.value[0], "ascii")
-    texts = labels(RValue(numbers.kind, numbers.data)) or []
+    texts = as_text(RValue(numbers.kind, numbers.data)) or []
     return _info(RObjectType.STR), [None if text == "NA" else text for text in texts]
 
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from pydiana._runtime.output import StrPath
+from pydiana._runtime import StrPath
 
 Source = StrPath | IO[Any]
 

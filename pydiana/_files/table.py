@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from pydiana._dissimilarity import Dissimilarity
 from pydiana._files.grid import Grid
 from pydiana._files.options import Column, Columns, Kind, Options
 from pydiana._files.rds import parse_rds
 from pydiana._files.reading import Reading
 from pydiana._files.source import Source, format_of, name_of, naming, read_bytes, unpack
-from pydiana._runtime.messages import listing, warn
+from pydiana._input import Dissimilarity
+from pydiana._runtime import listing, warn
 from pydiana._tree import Tree
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pydiana._dissimilarity.table import index_names
 from pydiana._files import source
 from pydiana._files.grid import Grid
+from pydiana._input import index_names
 
 
 def grid_of(frame: pd.DataFrame, file_format: str) -> Grid:

@@ -13,7 +13,7 @@ from pydiana._files import source
 from pydiana._files.grid import Grid
 from pydiana._files.layout import HEAD_ROWS, find_layout, make_grid
 from pydiana._files.options import Options, find, spelled
-from pydiana._runtime.messages import listing
+from pydiana._runtime import listing
 
 MAX_SHEET_CELLS = 50_000_000  # each becomes a Python object
 

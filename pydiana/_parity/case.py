@@ -8,11 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pydiana._analysis.compare import compare_trees, first_difference
-from pydiana._dissimilarity import Dissimilarity, Types, Weights, daisy, dist
-from pydiana._dissimilarity.table import as_table
+from pydiana._dissimilarity import Weights, daisy, dist
 from pydiana._divisive import diana
-from pydiana._tree import Tree
+from pydiana._input import Dissimilarity, Types, as_table
+from pydiana._tree import Tree, compare_trees, first_difference
 
 Route = Literal["diana", "precomputed", "daisy", "dist", "cor"]
 Status = Literal["agrees", "differs", "both refuse", "R failed"]
@@ -52,7 +51,11 @@ class Case:
             return daisy(
                 self.data, self.metric, stand=self.stand, types=self.types, weights=self.weights
             )
-        return dist(self.data, self.metric, p=self.power) if self.via in ("dist", "cor") else None
+        return (
+            dist(self.data, self.metric, p=self.power if self.metric == "minkowski" else None)
+            if self.via in ("dist", "cor")
+            else None
+        )
 
     def tree(self, dissimilarity: Dissimilarity | None) -> Tree:
         """Fit straight from the data, with no matrix, wherever that means the same in R."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from joblib import Parallel, delayed
 
-from pydiana._dissimilarity import Dissimilarity, Types, Weights, as_distances
-from pydiana._dissimilarity.encoding import FORMULAS
+from pydiana._dissimilarity import BUILT_IN_METRICS, Weights, as_distances, as_measure
+from pydiana._input import Dissimilarity, Types
 from pydiana._parity import spectral
 from pydiana._parity.case import Case, CaseResult, Route, judge
 from pydiana._parity.generated import generate
@@ -68,10 +68,12 @@ def check_suite(
         else:
             count = DEFAULT_CASES if generated is None else generated
             swept = sweep(range(first_seed, first_seed + count), timeout, n_jobs)
-            return Parity(True, live_version, cases, swept, tuple(spectral.check_suite()))
+            return Parity(True, live_version, cases, swept, tuple(spectral.check_spectral_suite()))
     _warm_up()
     cases = tuple(judge(case, answer) for case, answer in recording)
-    return Parity(False, version, cases, (), tuple(spectral.check_suite()), why_recorded=why)
+    return Parity(
+        False, version, cases, (), tuple(spectral.check_spectral_suite()), why_recorded=why
+    )
 
 
 def sweep(seeds: range, timeout: float = 600, n_jobs: int | None = None) -> tuple[CaseResult, ...]:
@@ -98,7 +100,7 @@ def check_data(
     timeout: float = 600,
 ) -> Parity:
     """Check what `diana` gives for these arguments against live R."""
-    distances = as_distances(data, metric, stand=stand, types=types, weights=weights)
+    distances = as_distances(data, as_measure(metric, stand, weights=weights), types)
     if distances.n > ROW_LIMIT:
         raise ValueError(
             f"{name} has {distances.n:,} rows, but R would need hours for more than "
@@ -109,14 +111,14 @@ def check_data(
         given = f" (R is given pydiana's {metric} distances)" if distances.encoding else ""
         case = Case(name + given, Dissimilarity(distances.condensed()), "precomputed")
     else:
-        case = Case(name, data, via, metric, distances.stand, types or {}, weights)
+        case = Case(name, data, via, metric, stand, types or {}, weights)
     case.tree(case.dissimilarity())  # bad input is the user's to fix before R is troubled
     with LiveR(timeout) as r:
         result = Parity(True, r.version(), _ask(r, [case]))
-    if distances.encoding is None or distances.encoding.layout.special:
+    if distances.encoding is None or distances.encoding.schema.special:
         return replace(result, why_no_spectral="It needs a table of numbers.")
     try:
-        return replace(result, spectral=(spectral.check_data(data, n_clusters, name),))
+        return replace(result, spectral=(spectral.check_spectral_table(data, n_clusters, name),))
     except ValueError as error:  # DIANA takes tables that it does not, such as those with gaps
         return replace(result, why_no_spectral=str(error))
 
@@ -125,7 +127,7 @@ def _route(metric: str, stand: bool, typed: bool) -> Route:
     """Choose the R function that computes this dissimilarity, if one does."""
     if metric == "gower":
         return "daisy"
-    if typed or metric not in FORMULAS:
+    if typed or metric not in BUILT_IN_METRICS:
         return "precomputed"
     if metric in ("euclidean", "manhattan"):
         return "diana"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from pydiana._dissimilarity import Dissimilarity
+from pydiana._input import Dissimilarity
 from pydiana._parity.case import Case
 
 _LARGE_EVERY = 401  # a prime, so that large cases fall on every family in turn

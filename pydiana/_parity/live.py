@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydiana._dissimilarity.encoding import weight_vector
-from pydiana._dissimilarity.table import as_table
+from pydiana._dissimilarity import weight_vector
+from pydiana._input import as_table
 from pydiana._parity.case import Case
 from pydiana._parity.recorded import REFERENCE
-from pydiana._parity.worker import RFailure, RWorker
-from pydiana.r._objects import decode, encode
-from pydiana.r._values import NULL, doubles, logicals, named_list, strings
+from pydiana._robjects import decode_object, encode_object
+from pydiana._rvalues import NULL, RFailure, RWorker, doubles, logicals, named_list, strings
 
 
 class LiveR(RWorker):
@@ -23,26 +22,26 @@ class LiveR(RWorker):
 
     def dataset(self, name: str) -> Any:
         """Return one of R's own data sets as a DataFrame."""
-        return decode(self.call("r_dataset", named_list({"name": strings([name])})))
+        return decode_object(self.call("r_dataset", named_list({"name": strings([name])})))
 
     def answer(self, case: Case) -> dict[str, Any]:
         """Return R's fields for a case, or its "refusal", or the "failure" that stopped it."""
         arguments = {
-            "x": encode(case.data, text_as_factors=True),
+            "x": encode_object(case.data, text_as_factors=True),
             "via": strings([case.via]),
             "metric": strings([case.metric]),
             "stand": logicals(case.stand),
             "power": doubles(case.power),
-            "given": encode(case.dissimilarity()) if case.via == "cor" else NULL,
+            "given": encode_object(case.dissimilarity()) if case.via == "cor" else NULL,
         }
         if case.types or case.weights is not None:
-            layout = as_table(case.data, case.types).layout
+            schema = as_table(case.data, case.types).schema
             numbers = {
-                kind: [k + 1 for k, column in layout.special.items() if column.kind == kind]
+                kind: [k + 1 for k, column in schema.special.items() if column.kind == kind]
                 for kind in case.types
             }
             arguments["types"] = named_list({kind: doubles(k) for kind, k in numbers.items() if k})
-            arguments["weights"] = doubles(weight_vector(case.weights, layout))
+            arguments["weights"] = doubles(weight_vector(case.weights, schema))
         try:
             reply = self.call("r_answer", named_list(arguments))
         except RFailure as failure:

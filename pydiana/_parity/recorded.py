@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pydiana._analysis.compare import Digest
-from pydiana._dissimilarity import Dissimilarity
+from pydiana._input import Dissimilarity
 from pydiana._parity.case import Case
+from pydiana._tree import Digest
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package. A checkout has it alongside.

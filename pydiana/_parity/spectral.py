@@ -20,9 +20,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import minmax_scale
 
-from pydiana._estimators.spectral import ApolloniusSpectral
-from pydiana._runtime.native_threads import one_native_thread
-from pydiana._spectral.features import Floats
+from pydiana._estimators import ApolloniusSpectral
+from pydiana._runtime import Doubles, one_native_thread
 
 Status = Literal["agrees", "differs", "ill-posed"]
 
@@ -55,7 +54,7 @@ class SpectralResult:
     sklearn_seconds: float
 
 
-def check_suite() -> list[SpectralResult]:
+def check_spectral_suite() -> list[SpectralResult]:
     """Check generated and bundled data, on both sides of the size where the solver changes."""
     tables = {
         "moons": (datasets.make_moons(2000, noise=0.08, random_state=0)[0], 2),
@@ -81,12 +80,12 @@ def check_suite() -> list[SpectralResult]:
         "network in 4 parts, too few clusters": (network * planted, 3),
         "ring, whose eigenvalues tie": (ring + ring.T, 2),
     }
-    return [check_data(X, c, name) for name, (X, c) in tables.items()] + [
+    return [check_spectral_table(X, c, name) for name, (X, c) in tables.items()] + [
         check_affinity(W, c, name) for name, (W, c) in graphs.items()
     ]
 
 
-def check_data(X: Any, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
+def check_spectral_table(X: Any, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
     """Check the neighbour graph of a numeric table, and the clustering of its default affinity."""
     if len(X) > MOST_ROWS:
         name += f" (a sample of {MOST_ROWS:,} of its {len(X):,} rows)"
@@ -98,7 +97,7 @@ def check_data(X: Any, n_clusters: int, name: str, seed: int = 0) -> SpectralRes
     return _judged(replace(result, checks={**result.checks, "neighbours": _neighbours(X)}))
 
 
-def check_affinity(W: Floats, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
+def check_affinity(W: Doubles, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
     """Check the clustering of a dense affinity matrix."""
     return _judged(_check_graph(csr_array(W), n_clusters, name, seed, W))
 
@@ -112,7 +111,7 @@ def _judged(result: SpectralResult) -> SpectralResult:
 
 
 @one_native_thread()  # on a busy machine, threads that spin while they wait cost minutes
-def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> SpectralResult:
+def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Doubles) -> SpectralResult:
     n = W.shape[0]
     if c + 2 > n:
         raise ValueError(f"scikit-learn needs {c + 2} rows to check {c} clusters; there are {n}.")
@@ -153,7 +152,7 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Floats) -> 
     return SpectralResult(name, n, c, seed, sha256, "agrees", "", checks, *seconds)
 
 
-def _sklearn_eigenpairs(W: csr_array, count: int, seed: int) -> tuple[Floats, Floats]:
+def _sklearn_eigenpairs(W: csr_array, count: int, seed: int) -> tuple[Doubles, Doubles]:
     """scikit-learn returns no eigenvalues, so they are its vectors' Rayleigh quotients."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Graph is not fully")
@@ -168,7 +167,7 @@ def _sklearn_eigenpairs(W: csr_array, count: int, seed: int) -> tuple[Floats, Fl
     return values[order], vectors[:, order]
 
 
-def _missed_zeros(values: Floats, parts: int) -> Check | None:
+def _missed_zeros(values: Doubles, parts: int) -> Check | None:
     """Set aside a reference that lacks the zero of some part: ARPACK can miss repeated ones."""
     due, found = min(parts, len(values)), np.count_nonzero(values <= EIGENVALUE_TOLERANCE)
     if found >= due:
@@ -188,7 +187,7 @@ def _within(difference: float, tolerance: float, what: str) -> Check:
 
 
 def _eigenpairs(
-    ours: Any, values: Floats, vectors: Floats, parts: int, kind: str, unit: float = 1
+    ours: Any, values: Doubles, vectors: Doubles, parts: int, kind: str, unit: float = 1
 ) -> tuple[Check, Check]:
     """Compare a model with c + 1 reference eigenpairs: the values, and the space they span."""
     c = len(values) - 1
@@ -209,7 +208,7 @@ def _eigenpairs(
     return _within(error, EIGENVALUE_TOLERANCE, f"{kind} eigenvalues"), space
 
 
-def _partition(ours: Any, theirs: Any, embedding: Floats) -> Check:
+def _partition(ours: Any, theirs: Any, embedding: Doubles) -> Check:
     """The difference is one minus the adjusted Rand index, and must be exactly zero."""
     difference = 1 - float(adjusted_rand_score(ours, theirs))
     if difference == 0:
@@ -224,7 +223,7 @@ def _partition(ours: Any, theirs: Any, embedding: Floats) -> Check:
     return Check("differs", difference, f"The partitions differ: ARI {1 - difference:.4f}.")
 
 
-def _turned_by_rounding(ours: Any, theirs: Floats) -> Check | None:
+def _turned_by_rounding(ours: Any, theirs: Doubles) -> Check | None:
     """Set aside a case where scikit-learn's k-means gives both partitions for one embedding.
 
     Symmetric nodes tie as starting centres, and rounding then leads to another local optimum.
@@ -242,7 +241,7 @@ def _turned_by_rounding(ours: Any, theirs: Floats) -> Check | None:
 
 
 @one_native_thread()
-def _neighbours(X: Floats) -> Check:
+def _neighbours(X: Doubles) -> Check:
     """Compare the graph that `SpectralClustering` builds. The difference counts edges."""
     X = np.unique(minmax_scale(X), axis=0)
     k = min(10, len(X) - 1)

@@ -11,7 +11,7 @@ from pydiana._report.audit_document import audit_document
 from pydiana._report.audit_script import audit_script, recipe_lines
 from pydiana._report.figures import embed
 from pydiana._report.render import render, to_json
-from pydiana._runtime.messages import first_number
+from pydiana._runtime import first_number
 
 
 def audit_files(result: AuditResult) -> dict[str, str]:

@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._audit import AuditResult
-from pydiana._audit.recipes import Recipe
-from pydiana._audit.result import Divergence, Outcome
+from pydiana._audit import AuditResult, Divergence, Outcome, Recipe
 
 # Raise this when a key changes its meaning or goes.
 FORMAT_VERSION = 1

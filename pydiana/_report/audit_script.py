@@ -4,13 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pydiana._audit import AuditResult
-from pydiana._audit.digits import decimals_shown
-from pydiana._audit.figures import leeway
-from pydiana._audit.recipes import CORRELATIONS, Recipe
-from pydiana._audit.study import Study
-from pydiana._dissimilarity.formulas import Doubles
+from pydiana._audit import CORRELATIONS, AuditResult, Recipe, Study, decimals_shown, leeway
 from pydiana._report.render import render
+from pydiana._runtime import Doubles
 
 _SCALINGS = {
     "stand": "scale(x, scale = apply(x, 2, mean_deviation))",

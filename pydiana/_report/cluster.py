@@ -9,16 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pydiana import plot
-from pydiana._analysis import Explanation
-from pydiana._analysis.choice import strength
-from pydiana._analysis.results import number, percent
+from pydiana._analysis import Explanation, number, percent, strength
 from pydiana._files import Reading
 from pydiana._report.figures import embed
 from pydiana._report.render import render
-from pydiana._runtime.messages import counted, listing
-from pydiana._runtime.versions import versions
+from pydiana._runtime import counted, listing, versions
 from pydiana._segmentation import Evidence, Segmentation
-from pydiana.plot._style import colour
+from pydiana.plot import colour
 
 _MOST_CLUSTERS = 24
 _MOST_COLUMNS = 30

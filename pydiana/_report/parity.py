@@ -6,11 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from pydiana._files import Reading
-from pydiana._parity.case import CORRELATION_TOLERANCE, CaseResult
-from pydiana._parity.check import Parity
+from pydiana._parity import CORRELATION_TOLERANCE, CaseResult, Parity
 from pydiana._report.render import render, to_json
-from pydiana._runtime.messages import counted
-from pydiana._runtime.versions import versions
+from pydiana._runtime import counted, versions
 
 _FIELDS = {
     "dissimilarity": "distances",

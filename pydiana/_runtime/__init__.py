@@ -1,1 +1,53 @@
 """What every layer stands on: compilation, threads, messages and safe output."""
+
+from pydiana._runtime import atomics, lanes
+from pydiana._runtime.arguments import check_workers, positive_number, truth_value, whole_number
+from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
+from pydiana._runtime.elementwise import elementwise
+from pydiana._runtime.jit import inlined, kernel, subroutine
+from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
+from pydiana._runtime.memory import allocate
+from pydiana._runtime.messages import counted, first_number, listing, place, warn
+from pydiana._runtime.native_threads import one_native_thread
+from pydiana._runtime.output import StrPath, write_files
+from pydiana._runtime.parallel import joblib_map, thread_count, thread_map
+from pydiana._runtime.progress import progress_bar
+from pydiana._runtime.versions import versions
+
+__all__ = [
+    "WIDTH",
+    "Doubles",
+    "Indices",
+    "Lanes",
+    "Mask",
+    "StrPath",
+    "absolute",
+    "allocate",
+    "atomics",
+    "check_workers",
+    "counted",
+    "elementwise",
+    "first_number",
+    "inlined",
+    "joblib_map",
+    "kernel",
+    "lanes",
+    "larger",
+    "listing",
+    "load",
+    "one_native_thread",
+    "place",
+    "positive_number",
+    "progress_bar",
+    "read_only",
+    "repeat",
+    "subroutine",
+    "thread_count",
+    "thread_map",
+    "truth_value",
+    "versions",
+    "warn",
+    "where",
+    "whole_number",
+    "write_files",
+]

@@ -18,7 +18,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 _INTERNAL: dict[str, Any] = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
-_COMPILED = re.compile(rb"from (numba|pydiana._runtime.jit)")
+_COMPILED = re.compile(rb"numba|@kernel|@subroutine|@inlined|class Workspace")
 _PACKAGE = Path(__file__).parents[1]
 
 

@@ -16,7 +16,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 WIDTH = 16
 Lanes: TypeAlias = Any
-Mask: TypeAlias = Any  # one truth value for each lane
+LaneMask: TypeAlias = Any  # one truth value for each lane
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(64), WIDTH)
@@ -36,7 +36,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, _DOUBLES if vector == _LANES else _TRUTHS)
 
 
-_LANES, _MASK = _Vector("pydiana.Lanes"), _Vector("pydiana.Mask")
+_LANES, _MASK = _Vector("pydiana.Lanes"), _Vector("pydiana.LaneMask")
 
 
 def _broadcast(builder: Any, scalar: Any) -> Any:
@@ -136,7 +136,7 @@ def common_bits(_: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def first_lanes(_: Any, count: Any) -> Any:
-    """Mask the first `count` lanes, or all of them if `count` is larger."""
+    """LaneMask the first `count` lanes, or all of them if `count` is larger."""
     numbers = ir.Constant(_DOUBLES, [float(lane) for lane in range(WIDTH)])
     return _MASK(count), _lanewise(lambda builder, end: builder.fcmp_ordered("<", numbers, end))
 

@@ -12,8 +12,9 @@ first_number: ContextVar[int] = ContextVar("first_number", default=0)
 
 
 def place(index: SupportsInt, names: Sequence[object] | None) -> str:
-    """Return a row's or column's quoted name or, if it has none, its number."""
-    return str(int(index) + first_number.get()) if names is None else repr(str(names[int(index)]))
+    """Return a row's or column's name, quoted unless it is a number; or its position from 0."""
+    name = str(int(index) if names is None else names[int(index)])
+    return name if name.isdecimal() else repr(name)
 
 
 def listing(items: Sequence[object], limit: int = 5) -> str:

@@ -3,11 +3,18 @@
 import warnings
 from dataclasses import dataclass, field
 
-from pydiana._analysis.choice import Choice, choose_k
-from pydiana._analysis.explanation import Explanation, explain
-from pydiana._analysis.resampling import Stability, stability
-from pydiana._analysis.widths import Silhouette, silhouette
-from pydiana._dissimilarity import Dissimilarity, Distances
+from pydiana._analysis import (
+    Choice,
+    Explanation,
+    Silhouette,
+    Stability,
+    choose_k,
+    explain,
+    silhouette,
+    stability,
+)
+from pydiana._dissimilarity import Distances
+from pydiana._input import Dissimilarity
 from pydiana._segmentation.methods import Segmentation
 
 _MOST_CLUSTERS = 50  # for stability and explanation, which nobody could read for more

@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.choice import Choice, choose_k
-from pydiana._analysis.results import percent
-from pydiana._dissimilarity import Dissimilarity, Distances, Types, Weights, as_distances
-from pydiana._dissimilarity.table import as_table
+from pydiana._analysis import Choice, choose_k, percent
+from pydiana._dissimilarity import Distances, Weights, as_distances, as_measure
 from pydiana._divisive import fit
-from pydiana._runtime.messages import listing, place, warn
+from pydiana._input import Dissimilarity, Types, as_table
+from pydiana._runtime import Indices, listing, place, warn
 from pydiana._tree import Nesting, Tree
-from pydiana._tree.gaps import Indices
 
 _DOMINANT_SHARE = 0.9
 
@@ -73,7 +71,7 @@ def by_diana(
     n_jobs: int | None,
 ) -> Segmentation:
     """Cut the DIANA tree into `k` clusters or at `height`; with neither, choose k."""
-    distances = as_distances(data, metric, stand=stand, types=types, weights=weights, n_jobs=n_jobs)
+    distances = as_distances(data, as_measure(metric, stand, weights=weights), types, n_jobs)
     _require_rows(k, distances.n)
     if k is None and height is None and distances.n == 2:
         raise ValueError("Choosing k needs at least 3 rows, but there are 2. Give -k 1 or -k 2.")
@@ -109,22 +107,22 @@ def by_diana(
 
 def by_spectral(data: Any, k: int | None, types: Types | None, **settings: Any) -> Segmentation:
     """Fit `ApolloniusSpectral` with `settings`; without `k`, the eigengap chooses it."""
-    from pydiana._estimators.spectral import ApolloniusSpectral
-    from pydiana._spectral.features import scale_features
+    from pydiana._estimators import ApolloniusSpectral
+    from pydiana._spectral import scale_features
 
     if isinstance(data, Dissimilarity):
         raise ValueError(
             "The input is distances, but the spectral method needs a table of numbers, or "
             "similarities with --affinity precomputed. Use --method diana."
         )
-    values, names, layout = as_table(data, types)
+    values, names, schema, _ = as_table(data, types)
     unusable = [
-        at for at, each in layout.special.items() if each.kind not in ("numeric", "logical")
+        at for at, each in schema.special.items() if each.kind not in ("numeric", "logical")
     ]
     if unusable:
         raise ValueError(
             "The spectral method needs plain numbers, which column "
-            f"{listing([place(at, layout.labels) for at in unusable])} does not hold. "
+            f"{listing([place(at, schema.labels) for at in unusable])} does not hold. "
             "Leave it out with --drop, or use --method diana."
         )
     _require_rows(k, len(values))
@@ -163,7 +161,10 @@ def _require_rows(k: int | None, n: int) -> None:
 
 def _warn_of_dominant_column(distances: Distances) -> None:
     points, encoding = distances.source.points, distances.encoding
-    unscaled = distances.metric in ("euclidean", "manhattan") and not distances.stand
+    unscaled = (
+        distances.metric in ("euclidean", "manhattan")
+        and distances.settings.get("scaling") == "none"
+    )
     if encoding is None or not unscaled or points.shape[1] < 3:
         return
     with np.errstate(all="ignore"):
@@ -172,7 +173,7 @@ def _warn_of_dominant_column(distances: Distances) -> None:
         share = spread.max() / spread.sum()
     if share > _DOMINANT_SHARE:
         warn(
-            f"Column {place(spread.argmax(), encoding.layout.labels)} holds {percent(share)} of "
+            f"Column {place(spread.argmax(), encoding.schema.labels)} holds {percent(share)} of "
             "the variance, so it all but decides the clusters. To weigh the columns equally, "
             "use --stand."
         )

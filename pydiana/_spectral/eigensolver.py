@@ -10,8 +10,7 @@ import numpy as np
 from scipy.linalg import qr
 from scipy.sparse import csr_array
 
-from pydiana._runtime.memory import allocate
-from pydiana._spectral.features import Floats
+from pydiana._runtime import Doubles, allocate
 from pydiana._spectral.multigrid import PANEL, DenseLaplacian, Laplacian
 
 TOLERANCE = 1e-6
@@ -19,8 +18,8 @@ _COLUMNS = 4096  # rotated at a time, which spares a second copy of the basis
 
 
 def smallest_eigenpairs(
-    W: csr_array, mass: Floats, null: Floats, count: int, max_iter: int
-) -> tuple[Floats, Floats, int]:
+    W: csr_array, mass: Doubles, null: Doubles, count: int, max_iter: int
+) -> tuple[Doubles, Doubles, int]:
     """Return eigenvalues and vectors (rows) of M^-½ L M^-½ outside `null`, and the iterations."""
     n, root, degrees = len(mass), np.sqrt(mass), W @ np.ones(len(mass))
     rounding = 1e-14 * (degrees / mass).max()
@@ -77,8 +76,8 @@ def smallest_eigenpairs(
 
 
 def _by_panels(
-    operator: Callable[[Floats], Floats], rows: Floats, scale: Floats, lanes: int = PANEL
-) -> Floats:
+    operator: Callable[[Doubles], Doubles], rows: Doubles, scale: Doubles, lanes: int = PANEL
+) -> Doubles:
     """Apply diag(scale) · operator · diag(scale) to each row."""
     result = np.empty_like(rows)
     for start in range(0, len(rows), lanes):
@@ -91,18 +90,18 @@ def _by_panels(
     return result
 
 
-def _norms(rows: Floats) -> Floats:
+def _norms(rows: Doubles) -> Doubles:
     return np.sqrt(np.vecdot(rows, rows))
 
 
-def _without(rows: Floats, *others: Floats) -> Floats:
+def _without(rows: Doubles, *others: Doubles) -> Doubles:
     """Remove from `rows`, in place, what lies along the orthonormal `others`."""
     for other in others:
         rows -= np.dot(rows @ other.T, other)
     return rows
 
 
-def _orthonormal(rows: Floats) -> Floats:
+def _orthonormal(rows: Doubles) -> Doubles:
     """Return an orthonormal basis of `rows`, less any that depend on the others."""
     gram = rows @ rows.T
     scale = np.maximum(gram.diagonal(), np.finfo(float).tiny) ** -0.5

@@ -7,17 +7,17 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
+from pydiana._runtime import Doubles
 from pydiana._spectral.eigensolver import smallest_eigenpairs
 from pydiana._spectral.factorising import by_factorising
-from pydiana._spectral.features import Floats
 
 _DENSE = 256  # nodes up to which a dense solver is the quicker one
 _CACHED = 50_000  # nodes up to which their order does not matter to the memory
 
 
 class Embedding(NamedTuple):
-    values: Floats
-    vectors: Floats  # one in each column, with its largest entry positive
+    values: Doubles
+    vectors: Doubles  # one in each column, with its largest entry positive
     parts: int  # of the graph: the number of zeros in the whole spectrum
     iterations: int
 
@@ -49,13 +49,13 @@ def embed(W: csr_array, count: int, laplacian: str, max_iter: int) -> Embedding:
     return Embedding(values if normalised else values * unit, vectors.T, parts, iterations)
 
 
-def _diagonal(W: csr_array) -> Floats:
+def _diagonal(W: csr_array) -> Doubles:
     """Return the degrees, with 1 for a node that has no edges, as scikit-learn does."""
     degrees = W @ np.ones(W.shape[0])
     return np.where(degrees > 0, degrees, 1.0)
 
 
-def _null_space(W: csr_array, mass: Floats, count: int, normalised: bool) -> tuple[Floats, int]:
+def _null_space(W: csr_array, mass: Doubles, count: int, normalised: bool) -> tuple[Doubles, int]:
     """Return the null vectors of the `count` largest parts, and the number of parts.
 
     They are known exactly, and iteration finds repeated zeros badly. As in scikit-learn, a node
@@ -71,7 +71,7 @@ def _null_space(W: csr_array, mass: Floats, count: int, normalised: bool) -> tup
     return null / np.linalg.norm(null, axis=1, keepdims=True), len(largest)
 
 
-def _dense(W: csr_array, mass: Floats, null: Floats, count: int) -> tuple[Floats, Floats]:
+def _dense(W: csr_array, mass: Doubles, null: Doubles, count: int) -> tuple[Doubles, Doubles]:
     scale = mass**-0.5
     matrix = scale[:, None] * (np.diag(_diagonal(W)) - W.toarray()) * scale
     matrix += 3 * matrix.diagonal().max() * null.T @ null  # lifts the zeros above all the rest
@@ -80,8 +80,8 @@ def _dense(W: csr_array, mass: Floats, null: Floats, count: int) -> tuple[Floats
 
 
 def _reordered(
-    W: csr_array, mass: Floats, null: Floats, count: int, max_iter: int
-) -> tuple[Floats, Floats, int]:
+    W: csr_array, mass: Doubles, null: Doubles, count: int, max_iter: int
+) -> tuple[Doubles, Doubles, int]:
     """Solve with the nodes renumbered so that neighbours lie near each other in memory."""
     order = reverse_cuthill_mckee(W, symmetric_mode=True)
     W = W[order][:, order].tocsc().T  # the conversion sorts, and W is its own transpose

@@ -11,12 +11,12 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
-from pydiana._spectral.features import Floats
+from pydiana._runtime import Doubles
 
 
 def by_factorising(
-    W: csr_array, diagonal: Floats, mass: Floats, null: Floats, count: int
-) -> tuple[Floats, Floats] | None:
+    W: csr_array, diagonal: Doubles, mass: Doubles, null: Doubles, count: int
+) -> tuple[Doubles, Doubles] | None:
     """Return eigenvalues and vectors (rows) outside `null`, or None if this way does not suit."""
     n, root = len(mass), np.sqrt(mass)
     if count < 10 or n > 200_000 or not _is_flat(W):
@@ -27,7 +27,7 @@ def by_factorising(
         matrix = (diags_array(diagonal + offset * mass, format="csr") - W).T
         return splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
 
-    def invert(x: Floats) -> Floats:
+    def invert(x: Doubles) -> Doubles:
         y = root * factors.solve(root * (x - (null @ x) @ null))
         return y - (null @ y) @ null
 

@@ -1,51 +1,25 @@
 """Put the columns on one scale, and find the rows that repeat."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from pydiana._dissimilarity import learn_scaling
+from pydiana._runtime import Doubles, Indices
 
 
-def scale_features(X: Floats, scaling: str | None, weights: Floats | None) -> Floats:
+def scale_features(X: Doubles, scaling: str | None, weights: Doubles | None) -> Doubles:
     """Return a scaled and weighted copy of X. Scaling turns a constant column into zeros."""
-    if scaling is None:
+    if scaling in (None, "none"):
         scaled = np.array(X, order="C")
     else:
-        columns = np.array(X.T, order="C")
-        if scaling == "standard":
-            origin, width = columns.mean(axis=1), columns.std(axis=1)
-        else:
-            columns.sort(axis=1)
-            origin, top = _inner_range(columns) if scaling == "trimmed" else columns[:, [0, -1]].T
-            width = top - origin
-        scaled = np.subtract(X, origin, order="C")
-        scaled /= np.where(width > 0, width, 1)
+        name = "zscore_n" if scaling == "standard" else str(scaling)
+        scaled = learn_scaling(X, name).keeping_constants().apply(X)
     if weights is not None:
         scaled *= weights
     scaled += 0.0  # -0.0 becomes 0.0, so that equal rows have equal bytes
     return scaled
 
 
-def _inner_range(columns: Floats) -> tuple[Floats, Floats]:
-    """Return the ends of each sorted column, less its far outliers.
-
-    These lie beyond an empty stretch wider than the middle 90% of the column. One of them
-    would otherwise squeeze the other rows together, and so switch the column off.
-    """
-    tail = columns.shape[1] // 20
-    low, high = columns[:, : tail + 1], columns[:, -tail - 1 :]
-    middle = high[:, :1] - low[:, -1:]
-    wide = np.where(middle > 0, middle, np.inf)
-    above_gap = np.diff(low, prepend=low[:, :1]) > wide
-    below_gap = np.diff(high, append=high[:, -1:]) > wide
-    return (
-        np.where(above_gap, low, low[:, :1]).max(axis=1),
-        np.where(below_gap, high, high[:, -1:]).min(axis=1),
-    )
-
-
-def first_copies(X: Floats) -> Indices:
+def first_copies(X: Doubles) -> Indices:
     """Return, for each row, the first row that is equal to it."""
     n, width = X.shape
     # Sorting a checksum is much quicker than sorting rows, and usually shows that none repeats.

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from pydiana._runtime.jit import kernel
-from pydiana._spectral.features import Floats, Indices
+from pydiana._runtime import Doubles, Indices, kernel
 from pydiana._spectral.neighbours import nearest_neighbours
 from pydiana._spectral.spanning import spanning_tree
 
@@ -25,7 +24,7 @@ ONE_WAY_STRENGTHS = {
 
 
 def neighbour_graph(
-    X: Floats,
+    X: Doubles,
     first: Indices,
     *,
     n_neighbors: int,
@@ -76,7 +75,9 @@ def neighbour_graph(
     return _symmetric(n, heads, tails, weights)
 
 
-def _weights(lengths: Floats, affinity: str, radius: float, epsilon: float, power: float) -> Floats:
+def _weights(
+    lengths: Doubles, affinity: str, radius: float, epsilon: float, power: float
+) -> Doubles:
     """Apply the kernel. Its limits keep a far outlier's weights from being lost in rounding."""
     if affinity == "unweighted":
         return np.ones_like(lengths)
@@ -86,15 +87,15 @@ def _weights(lengths: Floats, affinity: str, radius: float, epsilon: float, powe
     return weights * np.maximum(weights * (radius + epsilon) / 2, 0.1) ** (power - 1)
 
 
-def _symmetric(n: int, heads: Indices, tails: Indices, weights: Floats) -> csr_array:
+def _symmetric(n: int, heads: Indices, tails: Indices, weights: Doubles) -> csr_array:
     # Converting the transpose, which is the same matrix, is the quick way to sort the rows.
     return csc_array(_both_ways(n, heads, tails, weights), shape=(n, n)).tocsr()
 
 
 @kernel
 def _both_ways(
-    n: int, heads: Indices, tails: Indices, weights: Floats
-) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    n: int, heads: Indices, tails: Indices, weights: Doubles
+) -> tuple[Doubles, NDArray[np.int32], NDArray[np.int32]]:
     """File each edge that has weight under both of its ends, in compressed sparse form."""
     starts = np.zeros(n + 2, np.int32)
     for edge in range(len(weights)):
@@ -113,8 +114,8 @@ def _both_ways(
 
 @kernel
 def _edges(
-    neighbours: Indices, distances: Floats
-) -> tuple[Indices, Indices, Floats, NDArray[np.bool_]]:
+    neighbours: Indices, distances: Doubles
+) -> tuple[Indices, Indices, Doubles, NDArray[np.bool_]]:
     """List each linked pair once: its rows, its length and whether both rows make the link."""
     heads, tails = np.empty(neighbours.size, np.intp), np.empty(neighbours.size, np.intp)
     lengths, mutual = np.empty(neighbours.size), np.empty(neighbours.size, np.bool_)

@@ -5,10 +5,10 @@ from scipy.spatial.distance import pdist
 from sklearn import config_context
 from sklearn.cluster import KMeans
 
-from pydiana._spectral.features import Floats, Indices
+from pydiana._runtime import Doubles, Indices
 
 
-def eigengap(values: Floats) -> int:
+def eigengap(values: Doubles) -> int:
     """Return the count, two or more, after which the eigenvalues rise by the largest factor.
 
     A small floor stops the ratio of two eigenvalues that are both as good as zero from winning.
@@ -21,7 +21,7 @@ def eigengap(values: Floats) -> int:
     return 2 + int(np.argmax(lifted[2:] / lifted[1:-1]))
 
 
-def hierarchy_weights(values: Floats) -> Floats:
+def hierarchy_weights(values: Doubles) -> Doubles:
     """Return factors that stretch each eigenvector by how weak a cut it stands for.
 
     Unweighted, c clusters lie about equally far apart, and a tree above them would mean nothing.
@@ -31,7 +31,11 @@ def hierarchy_weights(values: Floats) -> Floats:
 
 
 def kmeans_labels(
-    embedding: Floats, n_clusters: int, n_init: int, random: np.random.RandomState, normalised: bool
+    embedding: Doubles,
+    n_clusters: int,
+    n_init: int,
+    random: np.random.RandomState,
+    normalised: bool,
 ) -> Indices:
     """Run the starts of k-means that scikit-learn runs for the same seed, while they can help."""
     if normalised:
@@ -48,7 +52,7 @@ def kmeans_labels(
     return best.labels_.astype(np.intp)
 
 
-def _is_optimal(points: Floats, centres: Floats, labels: Indices) -> bool:
+def _is_optimal(points: Doubles, centres: Doubles, labels: Indices) -> bool:
     """Tell whether the clusters are so tight that no other partition has less inertia.
 
     A solution as good has a centre within `reach` of each of these. If the clusters lie far

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._spectral.features import Floats, Indices
+from pydiana._runtime import Doubles, Indices, inlined, kernel
 
 PANEL = 4
 _COARSEST = 80  # nodes that are solved directly
@@ -17,7 +16,7 @@ _SPREAD = 4  # times its heaviest edge that each degree must be, to do without s
 _STRETCH = 1.6  # a correction that is flat on each group falls short; below 2 is safe
 
 # Row starts, columns and weights. Unsigned numbers spare numba a check on every index.
-Edges = tuple[NDArray[np.uint32], NDArray[np.uint32], Floats]
+Edges = tuple[NDArray[np.uint32], NDArray[np.uint32], Doubles]
 
 
 def edges_of(W: csr_array) -> Edges:
@@ -33,7 +32,7 @@ class Laplacian:
 
     lanes = PANEL  # vectors that `multiply` takes at a time
 
-    def __init__(self, W: csr_array, shift: Floats) -> None:
+    def __init__(self, W: csr_array, shift: Doubles) -> None:
         n = W.shape[0]
         self.edges = edges_of(W)
         self.diagonal = W @ np.ones(n) + shift
@@ -54,13 +53,13 @@ class Laplacian:
         # Two visits undo the overshoot of the level below; after one, stretches would compound.
         self.stretch = _STRETCH if self.twice or self.coarse.coarse is None else 1.0
 
-    def multiply(self, x: Floats) -> Floats:
+    def multiply(self, x: Doubles) -> Doubles:
         """Return L x."""
         product = np.empty_like(x)
         _multiply(self.edges, self.diagonal, x, product)
         return product
 
-    def solve(self, b: Floats) -> Floats:
+    def solve(self, b: Doubles) -> Doubles:
         """Return an x with L x near b. The map is symmetric and positive."""
         if self.coarse is None:
             return self.root_of_inverse @ (self.root_of_inverse.T @ b)
@@ -78,16 +77,16 @@ class DenseLaplacian(Laplacian):
 
     lanes = 8
 
-    def __init__(self, W: csr_array, shift: Floats) -> None:
+    def __init__(self, W: csr_array, shift: Doubles) -> None:
         super().__init__(W, shift)
         self.strips = np.array_split(W.toarray(), 1 + W.shape[0] // 16)  # each fits the cache
         # Under a narrow kernel most of the edges weigh nothing, and the sweeps are still needed.
         self.spread = self.coarse is not None and (self.diagonal > _SPREAD * self.heaviest).all()
 
-    def multiply(self, x: Floats) -> Floats:
+    def multiply(self, x: Doubles) -> Doubles:
         return self.diagonal[:, None] * x - np.vstack([strip @ x for strip in self.strips])
 
-    def solve(self, b: Floats) -> Floats:
+    def solve(self, b: Doubles) -> Doubles:
         """Leave out the sweeps if no edge dominates a node: the diagonal does nearly as well."""
         if self.coarse is None or not self.spread:
             return super().solve(b)
@@ -98,7 +97,7 @@ class DenseLaplacian(Laplacian):
 
 
 @kernel
-def _group(edges: Edges, heaviest: Floats, groups: Indices) -> int:
+def _group(edges: Edges, heaviest: Doubles, groups: Indices) -> int:
     """Gather nodes into groups of two or more; a node without edges stays in none."""
     starts, columns, weights = edges
     for i in range(len(groups)):
@@ -135,7 +134,7 @@ def _group(edges: Edges, heaviest: Floats, groups: Indices) -> int:
 @kernel
 def _merge(
     edges: Edges, groups: Indices, members: Indices, count: int
-) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+) -> tuple[Doubles, NDArray[np.int32], NDArray[np.int32]]:
     """Add up the edges between groups. `members` lists the nodes, group by group."""
     starts, columns, weights = edges
     sums, others = np.empty(len(weights)), np.empty(len(weights), np.int32)
@@ -156,7 +155,7 @@ def _merge(
 
 
 @inlined
-def _pull(edges: Edges, x: Floats, i: int) -> tuple[float, float, float, float]:
+def _pull(edges: Edges, x: Doubles, i: int) -> tuple[float, float, float, float]:
     """Return row i of W x."""
     starts, columns, weights = edges
     a = b = c = d = 0.0
@@ -170,7 +169,7 @@ def _pull(edges: Edges, x: Floats, i: int) -> tuple[float, float, float, float]:
 
 
 @kernel
-def _multiply(edges: Edges, diagonal: Floats, x: Floats, product: Floats) -> None:
+def _multiply(edges: Edges, diagonal: Doubles, x: Doubles, product: Doubles) -> None:
     for i in range(len(x)):
         pulled = _pull(edges, x, i)
         for lane in range(PANEL):
@@ -179,7 +178,7 @@ def _multiply(edges: Edges, diagonal: Floats, x: Floats, product: Floats) -> Non
 
 @kernel
 def _sweep_down(
-    edges: Edges, diagonal: Floats, groups: Indices, b: Floats, x: Floats, left: Floats
+    edges: Edges, diagonal: Doubles, groups: Indices, b: Doubles, x: Doubles, left: Doubles
 ) -> None:
     """Make a Gauss-Seidel sweep from x = 0, and add up by groups what is left of b.
 
@@ -209,7 +208,7 @@ def _sweep_down(
 
 @kernel
 def _sweep_up(
-    edges: Edges, diagonal: Floats, groups: Indices, b: Floats, x: Floats, correction: Floats
+    edges: Edges, diagonal: Doubles, groups: Indices, b: Doubles, x: Doubles, correction: Doubles
 ) -> None:
     """Add each group's correction to its nodes, and make the sweep in reverse."""
     for i in range(len(x)):

@@ -5,9 +5,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._runtime.threads import thread_count, thread_map
-from pydiana._spectral.features import Floats, Indices
+from pydiana._runtime import Doubles, Indices, inlined, kernel, thread_count, thread_map
 
 _BLOCK = 1024  # rows on each side of one task
 _STRIP = 256  # rows of one product, which then stays in the cache
@@ -15,7 +13,7 @@ _WIDE = 256  # columns from which the products outweigh all else
 _RUN = 32  # bounds that are rejected together, in vector instructions
 
 
-def nearest_neighbours(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices]:
+def nearest_neighbours(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
     """Return the distances and numbers of the k rows nearest to each row, itself left out."""
     if not _tree_pays(X):
         return _by_products(X, k, n_jobs)
@@ -28,7 +26,7 @@ def nearest_neighbours(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, I
     return lengths.take(place, axis=0), found.take(place, axis=0)
 
 
-def _tree_pays(X: Floats) -> bool:
+def _tree_pays(X: Doubles) -> bool:
     """A tree prunes well once the rows far outnumber the corners of the space that they fill."""
     n, width = X.shape
     if width <= 4 or n < 15_000 or width > 32:
@@ -38,7 +36,7 @@ def _tree_pays(X: Floats) -> bool:
     return bool(np.log(far) - np.log(near) > np.log(8) / (np.log2(n) - 9.5)) if near else True
 
 
-def _by_products(X: Floats, k: int, n_jobs: int | None) -> tuple[Floats, Indices]:
+def _by_products(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
     """Compare all pairs by a float32 lower bound, and measure in float64 the few that pass."""
     n, width = X.shape
     sample = np.sort(X[:: 1 + n // 8], axis=0)
@@ -95,10 +93,10 @@ def _sift(
     bounds: NDArray[np.float32],
     row: int,
     column: int,
-    X: Floats,
+    X: Doubles,
     scale: float,
     limits: NDArray[np.float32],
-    best: Floats,
+    best: Doubles,
     found: Indices,
 ) -> None:
     """Offer to both of its rows each pair whose bound is within the limit of either."""
@@ -123,7 +121,7 @@ def _sift(
 
 
 @inlined
-def _squared_distance(X: Floats, i: int, j: int) -> float:
+def _squared_distance(X: Doubles, i: int, j: int) -> float:
     a = b = c = d = 0.0  # four sums do not wait for each other
     x, y = X[i], X[j]
     for quad in range(len(x) // 4):
@@ -138,7 +136,7 @@ def _squared_distance(X: Floats, i: int, j: int) -> float:
 
 
 @inlined
-def _offer(best: Floats, found: Indices, i: int, j: int, square: float) -> float:
+def _offer(best: Doubles, found: Indices, i: int, j: int, square: float) -> float:
     """Put j into the sorted neighbours of i if it is near enough; return the worst of them."""
     squares, rows = best[i], found[i]
     if square < squares[-1]:

@@ -7,8 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 from scipy.spatial.distance import pdist, squareform
 
-from pydiana._runtime.jit import kernel
-from pydiana._runtime.messages import place
+from pydiana._runtime import kernel, place
 from pydiana._spectral.multigrid import Edges, edges_of
 
 _SAMPLE = 60  # nodes that are examined for signs of distances

@@ -4,16 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from pydiana._runtime.jit import inlined, kernel
-from pydiana._spectral.features import Floats, Indices
+from pydiana._runtime import Doubles, Indices, inlined, kernel
 
 _FRAGMENT = 0.15  # of the rows
 _SEARCHED = 1000  # rows in all, or one in twenty if that is more
 
 
 def spanning_tree(
-    X: Floats, heads: Indices, tails: Indices, lengths: Floats
-) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Floats, Floats]]]:
+    X: Doubles, heads: Indices, tails: Indices, lengths: Doubles
+) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Doubles, Doubles]]]:
     """Mark the edges of the minimum spanning forest, and find new ones that join its trees.
 
     These come as their ends, lengths and strengths. One between two sizeable trees is weak, so
@@ -31,7 +30,7 @@ def spanning_tree(
     return forest, bridges
 
 
-def _nearest_strangers(X: Floats, roots: Indices) -> tuple[Indices, Indices, Floats]:
+def _nearest_strangers(X: Doubles, roots: Indices) -> tuple[Indices, Indices, Doubles]:
     """Return each part's shortest edge to another part, among evenly sampled rows.
 
     Two parts differ in some bit of their numbers, so one search per bit and side covers all.
@@ -52,7 +51,7 @@ def _nearest_strangers(X: Floats, roots: Indices) -> tuple[Indices, Indices, Flo
     return rows[shortest], ends[shortest], spans[shortest]
 
 
-def _nearest(queries: Floats, points: Floats) -> tuple[Floats, Indices]:
+def _nearest(queries: Doubles, points: Doubles) -> tuple[Doubles, Indices]:
     if points.shape[1] <= 15:
         return KDTree(points).query(queries)
     from sklearn.metrics import pairwise_distances_argmin

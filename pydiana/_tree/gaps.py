@@ -7,9 +7,7 @@ which gaps close describe a whole hierarchy. Nothing here recurses: trees can be
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._runtime.jit import kernel
-
-Indices = NDArray[np.intp]
+from pydiana._runtime import Indices, kernel
 
 
 @kernel

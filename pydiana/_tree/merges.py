@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pydiana._runtime.jit import kernel
-from pydiana._tree.gaps import Indices
+from pydiana._runtime import Indices, kernel
 
 
 def parse_linkage(linkage: ArrayLike) -> tuple[Indices, NDArray[np.float64], Indices]:

@@ -6,23 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._tree.gaps import Indices, close_gaps
+from pydiana._runtime import Indices
+from pydiana._tree.gaps import close_gaps
 
 # An unquoted underscore stands for a space, so it needs quotes too.
 _NEEDS_QUOTES = re.compile(r"""[\s()\[\]{}'":;,_=\\]|^$""")
 
 
 def newick(
-    order: Indices, height: NDArray[np.float64], closing: Indices, names: Sequence[str] | None
+    order: Indices, height: NDArray[np.float64], closing: Indices, names: Sequence[str]
 ) -> str:
     n = order.size
     merge, spans = close_gaps(order, closing)
     node_height = height[closing]
     # Each leaf's text is its opening brackets, its name, then every branch that ends with it.
-    if names is None:
-        leaves = list(map(str, (order + 1).tolist()))
-    else:
-        leaves = [_quoted(names[row]) for row in order.tolist()]
+    leaves = [_quoted(names[row]) for row in order.tolist()]
     below = np.where(merge < 0, 0.0, node_height[np.maximum(merge, 1) - 1])
     lengths = (node_height[:, None] - below) / 2
     ends = np.column_stack((closing, spans[:, 1] - 1)).ravel()
@@ -36,4 +34,5 @@ def newick(
 
 
 def _quoted(name: str) -> str:
-    return "'" + name.replace("'", "''") + "'" if _NEEDS_QUOTES.search(name) else name
+    plain = name.isalnum() or not _NEEDS_QUOTES.search(name)
+    return name if plain else "'" + name.replace("'", "''") + "'"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._tree.gaps import Indices
+from pydiana._runtime import Indices
 
 
 class Split(NamedTuple):

@@ -10,8 +10,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pydiana._runtime.memory import allocate
-from pydiana._tree.gaps import Indices, close_gaps, fill_cophenetic
+from pydiana._input import row_numbers
+from pydiana._runtime import Indices, allocate
+from pydiana._tree.gaps import close_gaps, fill_cophenetic
 from pydiana._tree.merges import parse_linkage
 from pydiana._tree.newick import newick
 from pydiana._tree.splits import Split, Splits
@@ -42,8 +43,16 @@ class Tree:
         The row names, in the order of the input.
     metric : str
         The dissimilarity that the tree was built on.
-    stand : bool
-        Whether the columns were standardised first.
+    scaling : str
+        How the columns were scaled first. `stand` says whether that is "stand".
+    p : float or None
+        The power of a Minkowski distance, if one was given.
+    types : tuple
+        The position and the declared type of each column that has one.
+    weights : tuple of float or None
+        Each column's weight in Gower's coefficient, if weights were given.
+    first_row : int or None
+        Without names, the number of the first row: 0 for a DataFrame's default index.
     method : str
         "diana", or the method that made a tree from elsewhere.
     seeds, depths : ndarray of shape (n - 1,) or None
@@ -60,6 +69,11 @@ class Tree:
     _: KW_ONLY
     metric: str = "unspecified"
     stand: bool = False
+    scaling: str = "none"
+    p: float | None = None
+    types: tuple[tuple[int, str], ...] = ()
+    weights: tuple[float, ...] | None = None
+    first_row: int | None = None
     method: str = "diana"
     seeds: Indices | None = None
     depths: Indices | None = None
@@ -70,6 +84,8 @@ class Tree:
             if (values := getattr(self, name)) is not None:
                 dtype = np.float64 if name == "height" else np.intp
                 object.__setattr__(self, name, _frozen(values, dtype))
+        if self.stand or self.scaling == "stand":
+            vars(self).update(stand=True, scaling="stand")
         n = self.n
         if n < 2 or self.order.ndim != 1:
             raise ValueError(f"A tree needs a list of at least two leaves, but this has {n}.")
@@ -261,7 +277,8 @@ class Tree:
 
         As in ape's ``as.phylo``, a branch is half the difference in height, so the path between
         two tips is their cophenetic distance. Unlike ape, this quotes names instead of altering
-        them, and keeps every digit. Rows without names are numbered from 1, as in R.
+        them, and keeps every digit. A DataFrame's rows go by their index, even the default one.
+        Other rows without names are numbered from 1, as in R.
 
         Parameters
         ----------
@@ -272,7 +289,8 @@ class Tree:
         -------
         str
         """
-        return newick(self.order, self.height, self._closing(nesting), self.names)
+        names = self.names or row_numbers(self.n, 0 if self.first_row == 0 else 1)
+        return newick(self.order, self.height, self._closing(nesting), names)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)

@@ -7,11 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from pydiana._analysis import Silhouette
-from pydiana._analysis.coordinates import coordinates, representatives
-from pydiana._analysis.inputs import as_partition, distances_of
-from pydiana._analysis.outline import even_edges
-from pydiana._dissimilarity import Metric, Types, Weights
+from pydiana._analysis import (
+    Silhouette,
+    as_partition,
+    coordinates,
+    distances_of,
+    even_edges,
+    representatives,
+)
+from pydiana._dissimilarity import Metric, Weights
+from pydiana._input import Types
 from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, require
 
 _MOST_BARS = 500

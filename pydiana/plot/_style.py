@@ -11,7 +11,7 @@ from matplotlib.colors import to_hex
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from pydiana._runtime.messages import first_number, place
+from pydiana._runtime import first_number, place
 from pydiana._tree import Tree
 
 NEUTRAL = "#444444"

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from pydiana._analysis.outline import Outline, even_edges, outline
+from pydiana._analysis import Outline, even_edges, outline
+from pydiana._runtime import Indices
 from pydiana._tree import Nesting, Tree
-from pydiana._tree.gaps import Indices
 from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves, require
 
 _MAKERS = "pydiana.diana or pydiana.Tree.from_linkage, or the tree_ of a fitted estimator"

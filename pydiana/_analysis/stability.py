@@ -14,15 +14,13 @@ from pydiana._analysis.inputs import (
     distances_of,
     require_tree_of,
     seeded_clone,
-    whole_number,
 )
 from pydiana._analysis.results import Result, text_table
-from pydiana._analysis.runs import cut_rows, resampled_rows, run_many, same_partition, shuffled_rows
-from pydiana._dissimilarity import Dissimilarity, Distances, Metric, Types, Weights
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.sweeps import Indices
+from pydiana._analysis.runs import cut_rows, resampled_rows, same_partition, shuffled_rows
+from pydiana._dissimilarity import Distances, Metric, Weights
 from pydiana._divisive import fit
-from pydiana._runtime.messages import counted
+from pydiana._input import Dissimilarity, Types
+from pydiana._runtime import Doubles, Indices, counted, joblib_map, whole_number
 from pydiana._tree import Nesting, Tree
 
 Refit = Callable[[Indices], NDArray[Any]]  # clusters some rows, and labels them in that order
@@ -190,7 +188,7 @@ def stability(
     codes[partition.rows] = partition.codes
     run = partial(_run, refit, codes, len(partition.clusters), seed, resamples)
     per_task = min(32, 1 + _TASK_PAIRS // n**2)
-    found = run_many(run, resamples + shuffles, per_task, n_jobs, progress, "Stability")
+    found = joblib_map(run, range(resamples + shuffles), n_jobs, progress, "Stability", per_task)
     jaccards = np.array(found[:resamples]).reshape(resamples, len(partition.clusters))
     changed = np.array(found[resamples:], bool)
     return Stability(partition.labels, partition.clusters, partition.sizes, jaccards, changed)

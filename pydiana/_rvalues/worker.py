@@ -10,8 +10,8 @@ import threading
 from pathlib import Path
 from typing import Any, Self
 
-from pydiana.r import _session
-from pydiana.r._values import RValue
+from pydiana._rvalues.session import receive_from_r, send_to_r, start_r
+from pydiana._rvalues.value import RValue
 
 _START_SECONDS = 120
 
@@ -49,7 +49,7 @@ class RWorker:
     def _start(self) -> None:
         # The child imports from where this process does, never from the working directory.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-c", f"import {__name__} as w; w._serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._console,
@@ -115,19 +115,15 @@ def _serve() -> None:
         request = pickle.load(requests)
         reply: Any
         try:
-            r = _session.start().r
+            r = start_r().r
             if isinstance(request, str):
                 r["source"](request)
                 reply = None
             else:
-                reply = _session.receive(r["do.call"](request[0], _session.send(request[1])))
+                reply = receive_from_r(r["do.call"](request[0], send_to_r(request[1])))
         except ImportError as error:
             reply = ImportError(str(error))
         except Exception as error:
             reply = str(error).strip()
         pickle.dump(reply, replies)
         replies.flush()
-
-
-if __name__ == "__main__":
-    _serve()

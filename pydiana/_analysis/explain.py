@@ -6,14 +6,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pydiana._analysis.contrasts import Contrast, contrast
-from pydiana._analysis.inputs import as_partition, require_clusters, whole_number
+from pydiana._analysis.inputs import as_partition, require_clusters
 from pydiana._analysis.profiles import Profiles, profile
 from pydiana._analysis.results import Result, percent, text_table
 from pydiana._analysis.rules import Rule, imitate
 from pydiana._analysis.variables import as_variables
-from pydiana._dissimilarity import Types
-from pydiana._dissimilarity.sweeps import Indices
-from pydiana._runtime.messages import listing
+from pydiana._input import Types
+from pydiana._runtime import Indices, listing, whole_number
 from pydiana._tree import Tree
 
 _PRINTED_DIFFERENCES = 3

@@ -7,17 +7,18 @@ import functools
 import importlib.util
 import os
 import shutil
+import sys
 from typing import Any
 
 import numpy as np
 
-from pydiana.r._values import NULL, RValue
+from pydiana._rvalues.value import NULL, RValue
 
 _INSTALL_ALL = "conda install -c conda-forge r-base r-cluster rpy2"
 
 
 @functools.cache
-def start() -> Any:
+def start_r() -> Any:
     """Start R, load its package cluster, and return ``rpy2.robjects``.
 
     Raises ImportError, with the command that fixes it, if any of the three is unusable.
@@ -67,9 +68,16 @@ def _base(name: str) -> Any:
     return rinterface.baseenv[name]
 
 
-def send(value: RValue) -> Any:
-    """Build the value in R."""
-    return start().default_converter.rpy2py(_build(value))
+def send_to_r(value: RValue) -> Any:
+    """Build the value in R, whichever of rpy2's converters this thread has switched on."""
+    converter = start_r().default_converter
+    with converter.context():
+        return converter.rpy2py(_build(value))
+
+
+def is_r_object(obj: Any) -> bool:
+    """Test for an rpy2 object without starting R."""
+    return isinstance(obj, getattr(sys.modules.get("rpy2.rinterface"), "Sexp", ()))
 
 
 def _build(value: RValue) -> Any:
@@ -95,12 +103,12 @@ def _build(value: RValue) -> Any:
     return _base("as.call")(built) if value.kind == "language" else built
 
 
-def receive(obj: Any) -> RValue:
+def receive_from_r(obj: Any) -> RValue:
     """Copy a value out of R."""
-    start()
+    start_r()
     from rpy2 import rinterface
 
-    if not isinstance(obj, rinterface.Sexp):
+    if not is_r_object(obj):
         raise TypeError(
             f"Expected an R object from rpy2, not {type(obj).__name__}. rpy2's NumPy and pandas "
             "converters drop R's classes, so fetch the object outside their context."

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from pydiana._analysis.inputs import Partition, as_partition, distances_of, require_clusters
 from pydiana._analysis.results import Result, text_table
 from pydiana._analysis.strips import add_to_clusters, map_strips
-from pydiana._dissimilarity import Distances, Metric, Types, Weights
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._dissimilarity.means import column_means
-from pydiana._dissimilarity.sweeps import Indices, aligned_zeros
+from pydiana._dissimilarity import Distances, Metric, Weights, aligned_zeros, column_means
+from pydiana._input import Types
+from pydiana._runtime import Doubles, Indices
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._runtime.messages import warn
-from pydiana._tree import Tree
-from pydiana._tree.merges import gaps_of_merges
-from pydiana.r._tables import labels
-from pydiana.r._values import (
+from pydiana._runtime import warn
+from pydiana._rvalues import (
     NULL,
     RValue,
+    as_text,
     call,
     doubles,
     integers,
     logicals,
+    metric_of,
     named_list,
     strings,
 )
+from pydiana._tree import Tree, gaps_of_merges
 
 # Raise this when the meaning of a saved field changes, and keep reading every earlier version.
 FORMAT_VERSION = 1
@@ -59,6 +59,15 @@ def encode_tree(tree: Tree) -> RValue:
         "seeds": NULL if tree.seeds is None else integers(tree.seeds + 1),
         "depths": NULL if tree.depths is None else integers(tree.depths),
     }
+    further = {
+        "scaling": strings(None if tree.scaling in ("none", "stand") else [tree.scaling]),
+        "p": NULL if tree.p is None else doubles(tree.p),
+        "weights": NULL if tree.weights is None else doubles(tree.weights),
+        "typed_columns": integers([k + 1 for k, _ in tree.types]) if tree.types else NULL,
+        "types": strings([kind for _, kind in tree.types] or None),
+        "first_row": NULL if tree.first_row is None else integers(tree.first_row),
+    }
+    record |= {name: setting for name, setting in further.items() if setting}
     return named_list(fields).having({"class": strings(classes), "pydiana": named_list(record)})
 
 
@@ -79,9 +88,9 @@ def decode_tree(value: RValue) -> Tree:
     gaps = gaps_of_merges(merge, order)
     if "hclust" in value.classes:
         height = height[np.argsort(gaps)]
-        names = labels(value["labels"])
+        names = as_text(value["labels"])
     else:
-        names = labels(value["order.lab"])
+        names = as_text(value["order.lab"])
         if names is not None and len(names) == n:
             names = [names[position] for position in np.argsort(order).tolist()]
 
@@ -110,19 +119,19 @@ def _field(value: RValue, name: str, size: int) -> Any:
     return numbers
 
 
-def metric_of(dissimilarity: RValue) -> str | None:
-    """Return the metric that labels a dist or daisy object."""
-    metric = dissimilarity.attribute("method").text or dissimilarity.attribute("Metric").text
-    return "gower" if metric == "mixed" else metric
-
-
 def _settings(value: RValue) -> dict[str, Any]:
     """Return a tree's method, metric and stand. R keeps the last two only in passing."""
     if record := value.attribute("pydiana"):
+        typed = (int(column) - 1 for column in record["typed_columns"].data)
         return {
             "method": record["method"].text or "unspecified",
             "metric": record["metric"].text or "unspecified",
             "stand": bool(np.any(record["stand"].data)),
+            "scaling": record["scaling"].text or "none",
+            "p": next(map(float, record["p"].data), None),
+            "weights": tuple(map(float, record["weights"].data)) or None,
+            "types": tuple(zip(typed, record["types"].data, strict=True)),
+            "first_row": next(map(int, record["first_row"].data), None),
         }
     made_by = value["call"]
     is_diana = "diana" in value.classes or _function(made_by) == "diana"

@@ -7,10 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from pydiana._runtime import elementwise, positive_number
+
 
 def is_condensed_length(length: int) -> bool:
     """Say whether `length` is n(n - 1)/2 for some n."""
     return math.isqrt(1 + 8 * length) ** 2 == 1 + 8 * length
+
+
+def condensed_start(n: int, i: Any) -> Any:
+    """Return where a condensed vector holds d(i, i + 1). `i` may be an array."""
+    return i * (2 * n - i - 1) // 2
 
 
 def object_count(length: int) -> int:
@@ -37,6 +44,8 @@ class Dissimilarity:
         One name for each object.
     metric : str, default "unspecified"
         How the values were computed.
+    first_row : int, optional
+        Without names, the number of the first object: 0 for a DataFrame's default index.
 
     Attributes
     ----------
@@ -49,8 +58,16 @@ class Dissimilarity:
     """
 
     def __init__(
-        self, values: ArrayLike, names: Iterable[object] | None = None, metric: str = "unspecified"
+        self,
+        values: ArrayLike,
+        names: Iterable[object] | None = None,
+        metric: str = "unspecified",
+        *,
+        first_row: int | None = None,
     ) -> None:
+        values = (
+            np.ma.filled(values.astype(np.float64), np.nan) if hasattr(values, "filled") else values
+        )  # type: ignore[union-attr]
         self.values: NDArray[np.float64] = np.ascontiguousarray(values, dtype=np.float64).view()
         if self.values.ndim != 1:
             raise ValueError(
@@ -60,7 +77,7 @@ class Dissimilarity:
         self.values.flags.writeable = False
         self.n = object_count(self.values.size)
         self.names = None if names is None else tuple(map(str, names))
-        self.metric = metric
+        self.metric, self.first_row = metric, first_row
         if self.names is not None and len(self.names) != self.n:
             raise ValueError(f"Got {len(self.names)} names for {self.n} objects. Give one each.")
 
@@ -74,6 +91,12 @@ class Dissimilarity:
         from scipy.spatial.distance import squareform
 
         return squareform(self.values, checks=False)
+
+    def __pow__(self, power: float) -> "Dissimilarity":
+        """Raise each value to a power above 0, as R's ``d^power`` does."""
+        raised = elementwise("power", self.values, positive_number(power, "The power"))
+        metric = f"{self.metric}^{power:g}"
+        return Dissimilarity(raised, self.names, metric, first_row=self.first_row)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype=dtype, copy=copy)

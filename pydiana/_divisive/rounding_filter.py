@@ -5,12 +5,11 @@ docs/method.md derives the bounds.
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import OBJECT
+from pydiana._dissimilarity import OBJECT
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import lanes
-from pydiana._runtime.jit import inlined, subroutine
+from pydiana._runtime import inlined, lanes, subroutine
 
 EPSILON = float(np.finfo(np.float64).eps)
 _UNDERFLOW = float(np.finfo(np.float64).smallest_normal)

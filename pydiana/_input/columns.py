@@ -1,35 +1,72 @@
 """R's column types, and how a pandas column of each becomes numbers."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._runtime.messages import listing, place
+from pydiana._input.names import Names
+from pydiana._runtime import Doubles, listing, place
 
 KINDS = ("numeric", "factor", "ordered", "symm", "asymm", "logratio", "ordratio")
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
-Names = Sequence[str] | None
 
 
 class Column(NamedTuple):
     kind: str  # one of KINDS, or "logical": 0/1 to a numeric metric and "asymm" to Gower
     levels: tuple[Any, ...] | None = None  # the categories, in the order of their codes
-    steps: Doubles | None = None  # for ranked numbers: the distinct values, ascending
+    text: bool = False  # whether it is a factor only because it holds text
+
+    @property
+    def is_interval(self) -> bool:
+        """Whether R's ``daisy`` takes it without switching to Gower's coefficient."""
+        return self.kind in ("numeric", "logratio")
+
+
+NUMERIC = Column("numeric")
+_CONTENTS = {
+    **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "empty"), "number"),
+    "boolean": "logical",
+    "string": "text",
+    "categorical": "category",
+    "mixed-integer": "mixed",
+    "datetime64": "datetime",
+    "timedelta64": "timedelta",
+}
+
+
+def columns_of(frame: Any) -> list[Any]:
+    """Return a DataFrame's columns, with pandas' own dtypes in place of Arrow's."""
+    import pandas as pd
+
+    def plain(series: Any) -> Any:
+        if not isinstance(series.dtype, pd.ArrowDtype):
+            return series
+        return series.array.__arrow_array__().to_pandas().rename(series.name)
+
+    return [plain(series) for _, series in frame.items()]
+
+
+def content_of(cells: Any) -> str:
+    """Say what a column holds: number, logical, text, category, mixed, date, datetime, ..."""
+    import pandas as pd
+
+    found = pd.api.types.infer_dtype(cells, skipna=True)
+    return _CONTENTS.get(found, found)
+
+
+def sorted_levels(levels: Iterable[Any]) -> list[Any]:
+    """Put text in R's order, which ignores case."""
+    return sorted(levels, key=lambda level: str(level).casefold())
 
 
 def describe(series: Any, declared: str | None, label: str, names: Names) -> Column:
     """Decide a column's type and levels, as declared or else as its dtype suggests."""
-    import pandas as pd
-
-    categorical = isinstance(series.dtype, pd.CategoricalDtype)
-    content = "categorical" if categorical else pd.api.types.infer_dtype(series, skipna=True)
-    numeric = content in ("integer", "floating", "mixed-integer-float", "decimal", "empty")
-    if not (numeric or declared or content in ("categorical", "boolean", "string")):
-        if content.startswith("mixed"):
+    content = content_of(series)
+    categorical, numeric = content == "category", content == "number"
+    if not (declared or content in ("number", "category", "logical", "text")):
+        if content == "mixed":
             _floats(series, label, names)
         raise ValueError(
             f"Column {label} holds {content} values, which have no distance. "
@@ -40,20 +77,19 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
     elif categorical:
         kind = "ordered" if series.dtype.ordered else "factor"
     else:
-        kind = "numeric" if numeric else "logical" if content == "boolean" else "factor"
+        kind = "numeric" if numeric else "logical" if content == "logical" else "factor"
 
     if kind in ("numeric", "logratio", "logical"):
         return Column(kind)
-    if (numeric or content == "boolean") and kind in ("symm", "asymm"):
-        return Column(kind, (False, True) if content == "boolean" else (0, 1))
+    if (numeric or content == "logical") and kind in ("symm", "asymm"):
+        return Column(kind, (False, True) if content == "logical" else (0, 1))
     if kind == "ordratio" and categorical:
         return Column(kind, tuple(series.cat.remove_unused_categories().cat.categories.tolist()))
-    if kind == "ordratio" or (kind == "ordered" and (numeric or content == "boolean")):
-        steps = np.unique(_to_15_digits(_floats(series, label, names)))
-        return Column(kind, steps=steps[np.isfinite(steps)])
+    if kind == "ordratio" or (kind == "ordered" and (numeric or content == "logical")):
+        return Column(kind)
 
     codes, found = _codes(series)
-    levels = found if categorical else sorted(found, key=lambda level: str(level).casefold())
+    levels = found if categorical else sorted_levels(found)
     if kind in ("symm", "asymm") and len(levels) > 2:
         used = [found[code] for code in np.unique(codes[codes >= 0])]
         if len(used) > 2:
@@ -68,9 +104,9 @@ def describe(series: Any, declared: str | None, label: str, names: Names) -> Col
             f"Column {label} is declared ordered, but its text ({listing(levels)}) has no order. "
             "Give one with pd.Categorical(values, categories=[...], ordered=True), or --levels."
         )
-    if not (declared or categorical):
+    if text := not (declared or categorical):
         _refuse_stray_words(series, levels, label, names)
-    return Column(kind, tuple(levels))
+    return Column(kind, tuple(levels), text)
 
 
 def _codes(series: Any) -> tuple[np.ndarray, list[Any]]:
@@ -105,14 +141,8 @@ def _floats(series: Any, label: str, names: Names) -> Doubles:
     return values
 
 
-def _to_15_digits(values: Doubles) -> Doubles:
-    """R ranks numbers by their printed form."""
-    distinct, inverse = np.unique(values, return_inverse=True)
-    return np.array([float(f"{value:.15g}") for value in distinct.tolist()])[inverse]
-
-
 def to_numbers(series: Any, column: Column, label: str, names: Names) -> Doubles:
-    """Return a column's numbers, with NaN for missing values."""
+    """Return a column's numbers in their own units, or its codes, with NaN for missing values."""
     if column.levels is not None:
         known = {level: code for code, level in enumerate(column.levels)}
         positions, found = _codes(series)
@@ -126,17 +156,4 @@ def to_numbers(series: Any, column: Column, label: str, names: Names) -> Doubles
                 "them, or mark the cell as missing."
             )
         return codes
-    values = _floats(series, label, names)
-    if column.steps is not None and column.steps.size:
-        ranks = np.interp(_to_15_digits(values), column.steps, np.arange(column.steps.size))
-        return np.where(np.isfinite(values), ranks, values)
-    if column.kind == "logratio":
-        if (values <= 0).any():
-            i = int(np.argmax(values <= 0))
-            raise ValueError(
-                f"Row {place(i, names)}, column {label} is {values[i]:g}, which has no "
-                "logarithm. A logratio column must be positive; shift it, or use ordratio."
-            )
-        # The C library's log10, which R calls: NumPy's own differs in the last bit.
-        return np.array([math.log10(value) for value in values.tolist()])
-    return values
+    return _floats(series, label, names)

@@ -42,6 +42,10 @@ class RValue:
         return list(self.attribute("class").data)
 
     @property
+    def description(self) -> str:
+        return f"class {self.classes[0]!r}" if self.classes else f"type {self.kind!r}"
+
+    @property
     def text(self) -> str | None:
         """The string that this holds, if it holds just one."""
         return self.data[0] if self.kind == "character" and len(self.data) == 1 else None
@@ -93,3 +97,9 @@ def named_list(items: Mapping[str, RValue]) -> RValue:
 def call(function: str, arguments: Mapping[str, RValue]) -> RValue:
     parts = [RValue("symbol", function), *arguments.values()]
     return RValue("language", parts, {"names": strings(["", *arguments])})
+
+
+def metric_of(dissimilarity: RValue) -> str | None:
+    """Return the metric that labels a dist or daisy object."""
+    metric = dissimilarity.attribute("method").text or dissimilarity.attribute("Metric").text
+    return "gower" if metric == "mixed" else metric

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pydiana._tree import Tree
+from pydiana._tree.tree import Tree
 
 
 @dataclass(frozen=True)

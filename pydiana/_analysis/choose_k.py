@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.inputs import as_partition, distances_of, require_tree_of, whole_number
+from pydiana._analysis.inputs import as_partition, distances_of, require_tree_of
 from pydiana._analysis.results import Result, text_table
 from pydiana._analysis.separation import dunn_and_cophenetic
-from pydiana._analysis.widths import Silhouette, silhouettes
-from pydiana._dissimilarity import Metric, Types, Weights
-from pydiana._dissimilarity.sweeps import Indices
+from pydiana._analysis.silhouette import Silhouette, silhouettes
+from pydiana._dissimilarity import Metric, Weights
 from pydiana._divisive import fit
-from pydiana._runtime.messages import counted, listing
+from pydiana._input import Types
+from pydiana._runtime import Indices, counted, listing, whole_number
 from pydiana._tree import Nesting, Tree
 
 _DEFAULT_LARGEST_K = 10

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from pydiana._dissimilarity.formulas import Doubles
-from pydiana._runtime.jit import kernel
+from pydiana._runtime import Doubles, Indices, kernel
 from pydiana._tree import Tree
-from pydiana._tree.gaps import Indices
 
 _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _WARD = range(5)
 _UPDATES = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pydiana._tree.gaps import Indices
+from pydiana._runtime import Indices
 
 
 def adjusted_rand(ours: Indices, theirs: Indices) -> float:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pydiana.r import _session
-from pydiana.r._objects import Convertible, decode, encode
+from pydiana._robjects import Convertible, decode_object, encode_object
+from pydiana._rvalues import receive_from_r, send_to_r
 
 __all__ = ["from_r", "to_r"]
 
@@ -30,7 +30,7 @@ def to_r(obj: Any, *, text_as_factors: bool = False) -> Any:
     ImportError
         If R or rpy2 is missing or they do not match, with the command that fixes it.
     """
-    return _session.send(encode(obj, text_as_factors=text_as_factors))
+    return send_to_r(encode_object(obj, text_as_factors=text_as_factors))
 
 
 def from_r(obj: Any) -> Convertible:
@@ -47,4 +47,4 @@ def from_r(obj: Any) -> Convertible:
     Tree, Dissimilarity or DataFrame
         A copy, which does not depend on R's memory.
     """
-    return decode(_session.receive(obj))
+    return decode_object(receive_from_r(obj))

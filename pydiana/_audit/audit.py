@@ -10,7 +10,8 @@ from pydiana._audit.result import AuditResult, Source
 from pydiana._audit.search import search
 from pydiana._audit.study import Study
 from pydiana._audit.trials import Workers
-from pydiana._dissimilarity import Types, Weights
+from pydiana._dissimilarity import Weights
+from pydiana._input import Types
 
 
 def audit(

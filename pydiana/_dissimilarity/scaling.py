@@ -1,0 +1,69 @@
+"""Every way of putting columns on one scale, each rounded as R's own line for it rounds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pydiana._dissimilarity.means import column_means, column_sums
+from pydiana._runtime import Doubles
+
+SCALINGS = ("none", "stand", "zscore", "zscore_n", "minmax")
+
+
+class Scaling(NamedTuple):
+    """Maps x to (x - shift) / scale. A constant column has the scale 0."""
+
+    shift: Doubles
+    scale: Doubles
+
+    def apply(self, values: Doubles) -> Doubles:
+        with np.errstate(invalid="ignore", over="ignore"):
+            scaled = np.subtract(values, self.shift, order="C")
+            scaled /= self.scale
+        return scaled
+
+    def keeping_constants(self) -> "Scaling":
+        """Return the scaling under which a constant column becomes 0, and not missing."""
+        return Scaling(self.shift, np.where(self.scale == 0, 1, self.scale))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def learn_scaling(values: Doubles, name: str) -> Scaling:
+    """Learn one of `SCALINGS`, "daisy_stand", or the spectral method's "trimmed"."""
+    if name == "minmax":
+        low = np.fmin.reduce(values)
+        return Scaling(low, np.fmax.reduce(values) - low)
+    if name == "trimmed":
+        columns = np.array(values.T, order="C")
+        columns.sort(axis=1)
+        low, high = _inner_range(columns)
+        return Scaling(low, high - low)
+    shift = column_means(values)
+    if name in ("stand", "daisy_stand"):  # diana takes R's mean where daisy takes colMeans
+        refined = name == "stand"
+        deviations = np.abs(values - (column_means(values, refined) if refined else shift))
+        overflows = np.isinf(deviations).any(axis=0)
+        return Scaling(shift, np.where(overflows, np.inf, column_means(deviations, refined)))
+    squares = np.square(values - shift)
+    if name == "zscore_n":
+        return Scaling(shift, np.sqrt(column_means(squares)))
+    counts = len(values) - np.isnan(values).sum(axis=0)
+    return Scaling(shift, np.sqrt(column_sums(squares) / np.maximum(1, counts - 1)))
+
+
+def _inner_range(columns: Doubles) -> tuple[Doubles, Doubles]:
+    """Return the ends of each sorted column, less its far outliers.
+
+    These lie beyond an empty stretch wider than the middle 90% of the column. One of them
+    would otherwise squeeze the other rows together, and so switch the column off.
+    """
+    tail = columns.shape[1] // 20
+    low, high = columns[:, : tail + 1], columns[:, -tail - 1 :]
+    middle = high[:, :1] - low[:, -1:]
+    wide = np.where(middle > 0, middle, np.inf)
+    above_gap = np.diff(low, prepend=low[:, :1]) > wide
+    below_gap = np.diff(high, append=high[:, -1:]) > wide
+    return (
+        np.where(above_gap, low, low[:, :1]).max(axis=1),
+        np.where(below_gap, high, high[:, -1:]).min(axis=1),
+    )

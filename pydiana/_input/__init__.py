@@ -1,0 +1,32 @@
+"""The one way in: any table or dissimilarity becomes one validated value, taken as given."""
+
+from pydiana._input.columns import KINDS, Column, columns_of, content_of
+from pydiana._input.dissimilarity import Dissimilarity, condensed_start, object_count
+from pydiana._input.names import Names, index_names, row_numbers, tidy, unique_names
+from pydiana._input.native import as_native, decode_data, first_row_of, is_pandas
+from pydiana._input.table import Schema, Table, Types, as_input, as_table, as_table_like
+
+__all__ = [
+    "KINDS",
+    "Column",
+    "Dissimilarity",
+    "Names",
+    "Schema",
+    "Table",
+    "Types",
+    "as_input",
+    "as_native",
+    "as_table",
+    "as_table_like",
+    "columns_of",
+    "condensed_start",
+    "content_of",
+    "decode_data",
+    "first_row_of",
+    "index_names",
+    "is_pandas",
+    "object_count",
+    "row_numbers",
+    "tidy",
+    "unique_names",
+]

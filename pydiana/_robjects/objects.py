@@ -1,0 +1,78 @@
+"""Any of our objects as an R value, and back."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from pydiana._input import Dissimilarity, as_native, decode_data, is_pandas
+from pydiana._robjects.tables import encode_array, encode_frame
+from pydiana._robjects.trees import decode_tree, encode_tree
+from pydiana._rvalues import (
+    RValue,
+    doubles,
+    integers,
+    is_r_object,
+    logicals,
+    receive_from_r,
+    strings,
+)
+from pydiana._tree import Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Convertible: TypeAlias = "Tree | Dissimilarity | pd.DataFrame"
+
+
+def encode_object(obj: Any, *, text_as_factors: bool = False) -> RValue:
+    """Describe a tree, a dissimilarity, a DataFrame or an array as R holds it."""
+    if isinstance(obj, Tree):
+        return encode_tree(obj)
+    given, obj = type(obj).__name__, as_native(obj)
+    if isinstance(obj, Dissimilarity):
+        return doubles(obj.values).having(
+            {
+                "Size": integers(obj.n),
+                "Labels": strings(obj.names),
+                "Diag": logicals(False),
+                "Upper": logicals(False),
+                "method": strings([obj.metric]),
+                "class": strings(["dist"]),
+            }
+        )
+    if is_pandas(obj, "DataFrame"):
+        return encode_frame(obj, text_as_factors)
+    array = np.asarray(obj)
+    if array.dtype.kind not in "biuf" or array.ndim > 2:
+        raise TypeError(
+            f"Cannot convert this {given} for R. Give a Tree (an estimator's is its "
+            "tree_), a Dissimilarity, a DataFrame, or a vector or matrix of numbers."
+        )
+    return encode_array(array)
+
+
+def decode_object(value: RValue) -> Convertible:
+    """Return the tree, dissimilarity or table that an R value holds."""
+    if {"diana", "agnes", "hclust"}.intersection(value.classes):
+        return decode_tree(value)
+    found = decode_data(value)
+    if isinstance(found, Dissimilarity) or is_pandas(found, "DataFrame"):
+        return found
+    remedy = "as.hclust(x)" if "dendrogram" in value.classes else "as.data.frame(x) or as.hclust(x)"
+    raise ValueError(
+        f"This R object has {value.description}, but only diana, agnes, hclust and dist objects, "
+        "data frames and numeric matrices can be read. In R, pick out that part or convert it "
+        f"with {remedy}."
+    )
+
+
+def as_tree(tree: Any) -> Tree:
+    """Return a `Tree`, given one of ours or a live R object."""
+    if is_r_object(tree):
+        tree = decode_object(receive_from_r(tree))
+    if not isinstance(tree, Tree):
+        raise TypeError(
+            f"Expected a Tree, not a {type(tree).__name__}. Pass the result of pydiana.diana or "
+            "pydiana.Tree.from_linkage, or the tree_ of a fitted estimator."
+        )
+    return tree
