@@ -2,6 +2,7 @@
 
 from pydiana._files import source
 from pydiana._files.cells import as_names
+from pydiana._files.claims import read_claim_file
 from pydiana._files.frames import interpret
 from pydiana._files.grid import Grid
 from pydiana._files.labels import labels_csv
@@ -33,6 +34,7 @@ __all__ = [
     "parsing",
     "rds_bytes",
     "read_bytes",
+    "read_claim_file",
     "read_rds",
     "read_table",
     "source",

@@ -59,39 +59,46 @@ class Options:
             if kind not in KINDS:
                 raise ValueError(f"Unknown column type {kind!r}. Use one of {', '.join(KINDS)}.")
 
+    def spell(self, option: str, value: object) -> str:
+        """Spell an option for a message: as a flag on the command line, or else as a keyword."""
+        if not self.command_line:
+            return f"{option}={value!r}"
+        flag = option.replace("_", "-")
+        if isinstance(value, bool):
+            return f"--{flag}" if value else f"--no-{flag}"
+        if isinstance(value, dict):
+            [(key, items)] = value.items()
+            flag, value = flag.replace("types", "type"), f"{key}={','.join(items)}"
+        elif isinstance(value, list):
+            value = ",".join(value)
+        return f"--{flag} {shlex.quote(str(value))}"
+
+    def find(self, wanted: Columns, among: Sequence[str], what: str = "column") -> list[int]:
+        """Return the positions of columns or sheets, given by name or number or as "a,b"."""
+        if not isinstance(wanted, str):
+            if hasattr(wanted, "__iter__"):
+                return [position for each in wanted for position in self.find(each, among, what)]
+            if 0 <= (position := wanted - self.command_line) < len(among):
+                return [position]
+        elif wanted in among:
+            return [among.index(wanted)]
+        else:
+            folded = wanted.strip().casefold()
+            alike = [position for position, name in enumerate(among) if name.casefold() == folded]
+            if len(alike) == 1:
+                return alike
+            if "," in wanted:
+                return self.find(wanted.split(","), among, what)
+            if folded.isdecimal():
+                return self.find(int(folded), among, what)
+        raise ValueError(
+            f"There is no {what} {wanted!r}. Choose from {listing([repr(n) for n in among], 20)}."
+        )
+
 
 def spelled(option: str, value: object) -> str:
-    """Spell an option for a message: as a flag on the command line, or else as a keyword."""
-    if not first_number.get():
-        return f"{option}={value!r}"
-    if isinstance(value, bool):
-        return f"--{option}" if value else f"--no-{option}"
-    if isinstance(value, dict):
-        [(key, items)] = value.items()
-        option, value = option.replace("types", "type"), f"{key}={','.join(items)}"
-    elif isinstance(value, list):
-        value = ",".join(value)
-    return f"--{option} {shlex.quote(str(value))}"
+    return Options(command_line=bool(first_number.get())).spell(option, value)
 
 
 def find(wanted: Columns, among: Sequence[str], what: str = "column") -> list[int]:
-    """Return the positions of columns or sheets, given by name or number or as "a,b"."""
-    if not isinstance(wanted, str):
-        if hasattr(wanted, "__iter__"):
-            return [position for each in wanted for position in find(each, among, what)]
-        if 0 <= wanted - first_number.get() < len(among):
-            return [wanted - first_number.get()]
-    elif wanted in among:
-        return [among.index(wanted)]
-    else:
-        folded = wanted.strip().casefold()
-        alike = [position for position, name in enumerate(among) if name.casefold() == folded]
-        if len(alike) == 1:
-            return alike
-        if "," in wanted:
-            return find(wanted.split(","), among, what)
-        if folded.isdecimal():
-            return find(int(folded), among, what)
-    raise ValueError(
-        f"There is no {what} {wanted!r}. Choose from {listing([repr(n) for n in among], 20)}."
-    )
+    return Options(command_line=bool(first_number.get())).find(wanted, among, what)

@@ -3,6 +3,7 @@
 from pydiana._runtime import atomics, lanes
 from pydiana._runtime.arguments import check_workers, positive_number, truth_value, whole_number
 from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
+from pydiana._runtime.digest import sha256
 from pydiana._runtime.elementwise import elementwise
 from pydiana._runtime.jit import inlined, kernel, subroutine
 from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
@@ -41,6 +42,7 @@ __all__ = [
     "progress_bar",
     "read_only",
     "repeat",
+    "sha256",
     "subroutine",
     "thread_count",
     "thread_map",
