@@ -9,6 +9,7 @@ from pydiana._dissimilarity.encoding import Encoding, weight_vector
 from pydiana._dissimilarity.formulas import EUCLIDEAN, OBJECT, Source, distances
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.measure import BUILT_IN_METRICS, Measure, Metric, Weights, as_measure
+from pydiana._dissimilarity.precomputed import rounding_noise
 from pydiana._dissimilarity.scaling import learn_scaling
 from pydiana._dissimilarity.sweeps import accumulate, aligned_zeros, as_columns, tile_width
 
@@ -35,6 +36,7 @@ __all__ = [
     "distances",
     "formulas",
     "learn_scaling",
+    "rounding_noise",
     "tile_width",
     "weight_vector",
 ]

@@ -55,6 +55,7 @@ class Distances:
     encoding: Encoding | None = None  # None for precomputed input
     has_zeros: bool = True  # False if no two objects are known to coincide
     first_row: int | None = None  # see `first_row_of`
+    lowest: float = 0.0  # no distance is below it; rounding can leave a matrix with some below 0
 
     @property
     def n(self) -> int:

@@ -18,10 +18,28 @@ from pydiana._runtime import Doubles, kernel, place, read_only, thread_map, warn
 
 _CHUNK = 2**22
 _TILE = 64
+# Doubles that were read from text may have been computed in single precision.
+_EPSILON = float(np.finfo(np.float32).eps)
+_SAMPLE = np.arange(255) * 0.6180339887498949 % 1  # spread evenly, with no period
 
 
-def as_precomputed(data: Any, n_jobs: int | None = None) -> Distances:
-    """Read a `Dissimilarity`, a condensed vector or a square matrix."""
+def rounding_noise(size: float, epsilon: float = _EPSILON) -> float:
+    """Return how far rounding may have moved the entries of a matrix of values of this size.
+
+    A formula such as 1 - r errs by the last bits of 1, however small its result. That is
+    allowed for, up to a thousandth of the size.
+    """
+    return max(16 * epsilon * size, min(16 * _EPSILON, size / 1000))
+
+
+def as_precomputed(
+    data: Any, n_jobs: int | None = None, *, strict_diagonal: bool = False
+) -> Distances:
+    """Read a `Dissimilarity`, a condensed vector or a square matrix.
+
+    Rounding noise is accepted and left as it is, so that the tree is R's. A diagonal that is
+    not 0 draws a warning or, with `strict_diagonal`, an error.
+    """
     names, metric = None, "unspecified"
     if isinstance(data, Dissimilarity):
         names, metric = data.names, data.metric
@@ -42,17 +60,41 @@ def as_precomputed(data: Any, n_jobs: int | None = None) -> Distances:
         raise ValueError(f"The dissimilarities describe {n} row, but at least 2 rows are needed.")
 
     source = stored_source(values, n)
+    epsilon = max(_EPSILON, float(np.finfo(given.dtype).eps) if given.dtype.kind == "f" else 0)
     chunks = [source.stored[at : at + _CHUNK] for at in range(0, values.size, _CHUNK)]
-    faults, zeros = map(sum, zip(*thread_map(_count_faults_and_zeros, chunks, n_jobs), strict=True))
-    if values.ndim == 2:  # R ignores the diagonal
-        on_diagonal = _count_faults_and_zeros(read_only(values.diagonal().copy()))
-        faults, zeros = faults - on_diagonal[0], zeros - on_diagonal[1]
+
+    def count(floor: float) -> tuple[int, int]:
+        counts = thread_map(lambda chunk: _count_faults_and_zeros(chunk, floor), chunks, n_jobs)
+        faults, zeros = map(sum, zip(*counts, strict=True))
+        if values.ndim == 2:  # R ignores the diagonal
+            on_diagonal = _count_faults_and_zeros(read_only(values.diagonal().copy()), floor)
+            faults, zeros = faults - on_diagonal[0], zeros - on_diagonal[1]
+        return faults, zeros
+
+    (faults, zeros), lowest = count(0.0), 0.0
     if faults:
-        raise _first_fault(values, n, names)
+        # R's result is corrupt once sums of dissimilarities reach -1.
+        floor = -min(rounding_noise(_typical_size(source.stored), epsilon), 1 / n)
+        if count(floor)[0]:
+            raise _first_fault(values, n, names, floor)
+        lowest = min(float(chunk.min(where=chunk >= floor, initial=0)) for chunk in chunks)
     if values.ndim == 2:
-        epsilon = np.finfo(given.dtype if given.dtype.kind == "f" else np.float64).eps
-        _check_square(values, names, float(epsilon), n_jobs)
-    return Distances(source, names, metric, has_zeros=zeros > 0)
+        size = _typical_size(source.stored)
+        _check_symmetry(values, names, size, epsilon, n_jobs)
+        _check_diagonal(values, names, size, epsilon, strict_diagonal)
+    return Distances(source, names, metric, has_zeros=zeros > 0, lowest=lowest)
+
+
+def _typical_size(values: Doubles) -> float:
+    """Return the median of a sample, leaving out what may be the noise of duplicate rows."""
+    sample = np.abs(values[(_SAMPLE * values.size).astype(np.intp)])
+    sample.sort()
+    zeros, small, finite = sample.searchsorted((5e-324, 16 * _EPSILON, np.inf)).tolist()
+    if small < finite:
+        return float(sample[(small + finite - 1) // 2])
+    if not (sample[:finite] % 2.0**-53).any():  # only 1 - r leaves such multiples
+        return 1.0
+    return float(sample[(zeros + finite - 1) // 2])
 
 
 def _matrix_names(frame: Any) -> Names:
@@ -67,19 +109,19 @@ def _matrix_names(frame: Any) -> Names:
 
 
 @kernel
-def _count_faults_and_zeros(values: Doubles) -> tuple[int, int]:
+def _count_faults_and_zeros(values: Doubles, floor: float) -> tuple[int, int]:
     faults = zeros = 0
     for k in range(values.size):
-        faults += not (values[k] >= 0) & (values[k] < np.inf)
+        faults += not (values[k] >= floor) & (values[k] < np.inf)
         zeros += values[k] == 0
     return faults, zeros
 
 
-def _first_fault(values: Doubles, n: int, names: Names) -> ValueError:
+def _first_fault(values: Doubles, n: int, names: Names, floor: float) -> ValueError:
     for i in range(n):
         skipped = i + 1 if values.ndim == 1 else 0
         row = values[i] if values.ndim == 2 else values[condensed_start(n, i) :][: n - skipped]
-        bad = [j for j in np.flatnonzero(~(row >= 0) | np.isinf(row)) if j + skipped != i]
+        bad = [j for j in np.flatnonzero(~(row >= floor) | np.isinf(row)) if j + skipped != i]
         if bad:
             break
     value, pair = row[bad[0]], f"rows {place(i, names)} and {place(bad[0] + skipped, names)}"
@@ -108,14 +150,13 @@ def _first_asymmetry(matrix: Doubles, top: int, relative: float, absolute: float
     return -1
 
 
-def _check_square(matrix: Doubles, names: Names, epsilon: float, n_jobs: int | None) -> None:
-    n = len(matrix)
-    # Formulas such as 1 - r err by the last bits of a typical value, not of their result.
-    noise = 16 * epsilon * float(np.sort(matrix[-1, :-1])[(n - 1) // 2])
+def _check_symmetry(
+    matrix: Doubles, names: Names, size: float, epsilon: float, n_jobs: int | None
+) -> None:
+    n, noise = len(matrix), rounding_noise(size, epsilon)
     contiguous = read_only(matrix if matrix.flags.c_contiguous else matrix.T)
-    relative = max(1e-10, 16 * epsilon)
     cells = thread_map(
-        lambda top: _first_asymmetry(contiguous, top, relative, noise),
+        lambda top: _first_asymmetry(contiguous, top, 16 * epsilon, noise),
         range(0, n, _TILE),
         n_jobs if n > 1000 else 1,
     )
@@ -126,13 +167,25 @@ def _check_square(matrix: Doubles, names: Names, epsilon: float, n_jobs: int | N
             f"The matrix is not symmetric: row {a}, column {b} is {float(matrix[i, j])}, but row "
             f"{b}, column {a} is {float(matrix[j, i])}. Correct it, or average the two halves."
         )
+
+
+def _check_diagonal(
+    matrix: Doubles, names: Names, size: float, epsilon: float, strict: bool
+) -> None:
     diagonal = matrix.diagonal()
-    if (odd := np.abs(diagonal) > np.sqrt(epsilon) * noise / (16 * epsilon)).any():
+    # A Euclidean distance from inner products is the square root of their noise.
+    if (odd := np.abs(diagonal) > max(rounding_noise(size, epsilon), epsilon**0.5 * size)).any():
         i = int(np.argmax(odd))
         cell = f"row {place(i, names)} has {diagonal[i]:g} on the diagonal"
         if (diagonal >= matrix.max(axis=1)).all() and diagonal.max() > matrix.min():
             raise ValueError(
                 f"The matrix looks like similarities: {cell}, and each row is largest there. "
                 "Turn it into dissimilarities first, for example as 1 - s."
+            )
+        if strict:
+            raise ValueError(
+                f"In the dissimilarity matrix, row {place(i, names)}, column {place(i, names)} is "
+                f"{diagonal[i]:g}, but the diagonal must be 0. Correct it or, if this is a table "
+                "of data, choose a metric."
             )
         warn(f"In the dissimilarity matrix, {cell} and not 0. As in R, the diagonal is ignored.")

@@ -21,7 +21,7 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
     twins = distances.twins()
     # Very wide rows cost far more to compare than to look up, and their matrix is small.
     stored = distances.stored(n_jobs) if p > 32 and n <= 8 * p else distances
-    workspace = partial(w.make_workspace, stored.source, twins, stored.whole)
+    workspace = partial(w.make_workspace, stored.source, twins, stored.whole, -stored.lowest)
     threads = None if n_jobs is None else thread_count(n_jobs)  # counting cores costs an import
     # A small fit is short unless mass ties keep it rechecking. Then it starts again on threads.
     if n > _ROWS_PER_THREAD or progress or not split_here(work := workspace(1, _SHORT_FIT)):
@@ -31,8 +31,13 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
         raise distances.fault(int(np.argmin(work.state[w.TOTAL, :n] < LARGEST_TOTAL)))
     heights, depths = work.state[w.HEIGHT, : n - 1], work.ledger[w.DEPTH, : n - 1]
     _widen_to_diameters(heights, depths, work.ledger[w.LIST])
+    order = work.columns[OBJECT, :n].astype(np.intp)
+    if distances.lowest < 0:  # R gives a pair its distance, but a larger cluster at least 0
+        around = np.pad(depths, 1, constant_values=-1)
+        for gap in np.flatnonzero((heights == 0) & (depths > np.maximum(around[:-2], around[2:]))):
+            heights[gap] = distances.block(order[gap : gap + 1], order[gap + 1 : gap + 2])[0, 0]
     return Tree(
-        work.columns[OBJECT, :n].astype(np.intp),
+        order,
         heights,
         **distances.settings,
         seeds=work.ledger[w.SEED, : n - 1],

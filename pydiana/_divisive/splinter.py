@@ -88,6 +88,7 @@ def grow_splinter(work: Workspace, me: int, start: int, stop: int, top: float) -
                 horizon = min(moved + batch_limit - 2, size - 2)
                 last, rival = _shortlist(work, me, start, stop, first, horizon)
                 rival += rounding_slack(size, horizon, error, top)
+                rival += work.deficit * size / (size - horizon - 1)
             jobs.run(work, me, jobs.SWEEP, first, last, 1, w.SPLINTER)
         if not batched:
             break

@@ -1,5 +1,7 @@
 """Split one cluster: settle its totals, grow the splinter group, and hand down two children."""
 
+import numpy as np
+
 from pydiana._dissimilarity import OBJECT, distances
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
@@ -54,12 +56,13 @@ def _all_twins(work: Workspace, start: int, stop: int) -> bool:
 @subroutine
 def _equidistant(work: Workspace, start: int, stop: int) -> bool:
     """Say whether all distances are equal. Most clusters fail on the first few."""
-    common = -1.0
+    common = np.inf
     for position in range(start, stop - 1):
         i = int(work.columns[OBJECT, position])
         for at in range(position + 1, stop, lanes.WIDTH):
             found = distances(work.source, i, work.columns, at, stop - at)
-            common = lanes.largest(found) if common < 0 else common
+            if common == np.inf:
+                common = lanes.largest(lanes.where(lanes.first_lanes(1), found, -np.inf))
             unequal = lanes.as_bits((found != common) & lanes.first_lanes(stop - at))
             if unequal or atomics.read(work.board, 0, w.HALTED):
                 return False
@@ -114,11 +117,12 @@ def split(work: Workspace, me: int, start: int) -> int:
     _clear(state, w.SPLINTER, start, stop)
     _clear(state, w.MOVED, start, stop)
     if not depth or not _all_twins(work, start, stop):
-        top = score_all(state, start, stop, size, 0)
+        top = score_all(state, start, stop, size, 0) + 2 * size * work.deficit
+        top = max(top, size * work.deficit)
         # Inherited errors stay while sums shrink. Start again before rechecks become common.
         if error * size > top / 16:
             _sum_afresh(work, me, start, stop)
-            top = score_all(state, start, stop, size, 0)
+            top = score_all(state, start, stop, size, 0) + 2 * size * work.deficit
             exact = work.whole and top < _LARGEST_EXACT_TOTAL
             error = state[w.ERROR, start] = 0.0 if exact else size * EPSILON * top
     if atomics.read(work.board, 0, w.HALTED):

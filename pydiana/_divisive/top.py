@@ -24,7 +24,9 @@ def cut_top(distances: Distances, k: int, nesting: Nesting) -> w.Indices:
     if k == 1:
         return np.zeros(n, np.intp)
     if n <= _MOST_ROWS and p <= _MOST_FEATURES:
-        work = w.make_workspace(distances.source, distances.twins(), distances.whole, 1)
+        work = w.make_workspace(
+            distances.source, distances.twins(), distances.whole, -distances.lowest, 1
+        )
         if _split_widest(work, 1, k, np.empty(n)):
             # Below the cut the heights stay 0, so this tree is good for that cut alone.
             order, heights = work.columns[OBJECT, :n], work.state[w.HEIGHT, : n - 1]

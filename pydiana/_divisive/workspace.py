@@ -52,10 +52,16 @@ class Workspace(NamedTuple):
     results: Doubles  # per thread: its job's largest distance and row sums; its chunk's row sums
     shortlist_limit: int  # each thread has this many spare positions after the n real ones
     whole: bool  # every distance is a whole number
+    deficit: float  # no distance lies further below 0
 
 
 def make_workspace(
-    source: Source, twins: Indices, whole: bool, threads: int, allowance: int = 2**62
+    source: Source,
+    twins: Indices,
+    whole: bool,
+    deficit: float,
+    threads: int,
+    allowance: int = 2**62,
 ) -> Workspace:
     """Allocate the workspace, with the root cluster waiting and its totals unknown."""
     n = len(source.points)
@@ -68,4 +74,6 @@ def make_workspace(
     board[0, WAITING] = board[0, UNFINISHED] = 1
     board[:, ALLOWANCE] = allowance
     results = np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
-    return Workspace(source, columns, state, ledger, board, results, shortlist_limit, whole)
+    return Workspace(
+        source, columns, state, ledger, board, results, shortlist_limit, whole, deficit
+    )

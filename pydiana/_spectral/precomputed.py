@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 from scipy.spatial.distance import pdist, squareform
 
+from pydiana._dissimilarity import rounding_noise
 from pydiana._runtime import kernel, place
 from pydiana._spectral.multigrid import Edges, edges_of
 
@@ -39,7 +40,7 @@ def checked_affinity(matrix: Any, names: Sequence[object] | None) -> csr_array:
         raise ValueError("The affinity has no edges: all is zero off the diagonal.")
     W.data[W.data < 1e-250 * largest] = 0  # the solver would overflow on their inverses
     W.eliminate_zeros()
-    rounding = 1e-6 * largest  # of float32
+    rounding = rounding_noise(largest)
     if not _even_out(edges_of(W), rounding):
         excess = W - W.T
         if excess.max() > rounding:
