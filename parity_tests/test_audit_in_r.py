@@ -10,10 +10,15 @@ import pytest
 
 import pydiana
 from benchmarks.audit_proof import prove, totals
-from pydiana._audit.data_input import load_data, make_study
-from pydiana._audit.recipes import METHODS
-from pydiana._audit.trials import run
-from pydiana._report.audit_script import _numbers, audit_script, recipe_lines
+from pydiana._audit.candidates import Candidates, clear_of_departures
+from pydiana._audit.trials import rerun, run
+from pydiana._input import as_table
+from pydiana._recipe.r_code import r_fit, r_selection
+from pydiana._recipe.r_literals import r_data
+from pydiana._recipe.recipe import METHOD_WORDS
+from pydiana._recipe.recipe_for import recipe_for
+from pydiana._recipe.selection import identifying_numbers
+from pydiana._report.audit_script import audit_script
 
 pytestmark = pytest.mark.live_r
 
@@ -37,22 +42,20 @@ def test_each_recipe_equals_its_r_code_bit_for_bit(name):
     from rpy2 import robjects
 
     weights = {"a": 2.5} if name == "mixed" else None
-    study, checked = make_study(load_data(tables()[name], False, None), None, weights), 0
-    for base in study.recipes():
+    table, checked = clear_of_departures(as_table(tables()[name])), 0
+    candidates = Candidates(table, recipe_for(table, weights=weights), table.n)
+    names = identifying_numbers(table, pydiana.Recipe(left_in="row_names"))
+    robjects.globalenv["names_as_numbers"] = robjects.FloatVector(names)
+    for base in candidates.recipes():
         try:
-            distances = study.distances(base)
-            run(base, distances)
+            distances = rerun(table, base).distances
         except ValueError:
             continue
-        columns = [*study.variables, *([study.identifiers[base.left_in]] if base.left_in else [])]
-        vectors = ", ".join(
-            f"v{k} = as.numeric({_numbers(c.values)})" for k, c in enumerate(columns)
-        )
-        hclusts = list(METHODS)[2:] if study.rivals(base, False) else []
+        hclusts = list(METHOD_WORDS)[2:] if candidates.rivals(base, False) else []
         for recipe in (replace(base, method=method) for method in ("diana", *hclusts)):
-            code = "\n".join(recipe_lines(study, recipe))
+            code = "\n".join(r_selection(table, recipe) + r_fit(table, recipe))
             theirs = robjects.r(f"""local({{
-                library(cluster); x <- data.frame({vectors}); {code}
+                library(cluster); x <- {r_data(table)}; {code}
                 c(d, cophenetic(as.hclust(fit)), cutree(fit, 2:23) - 1)
             }})""")
             tree = run(recipe, distances).tree

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 import pydiana
 from pydiana._cli import main
+from pydiana._input import as_table
 from pydiana._parity import check
 from pydiana._parity.case import Case, judge
 from pydiana._parity.generated import generate
@@ -58,7 +59,7 @@ def test_a_recording_that_is_one_bit_off_fails(tmp_path, monkeypatch):
     case, answer = recording[0]
     answer["height"][4] = np.nextafter(answer["height"][4], 0)
     monkeypatch.setattr(check, "read_recording", lambda: (version, [(case, answer)]))
-    monkeypatch.setattr(check.spectral, "check_suite", list)
+    monkeypatch.setattr(check.spectral, "check_spectral_suite", list)
     result, report = run(tmp_path, "--recorded")
     assert (result.exit_code, report["verdict"]) == (1, "differs")
     assert report["cases"][0]["fields"]["height"].startswith("entry 5: ")
@@ -87,7 +88,7 @@ def test_options_that_would_be_ignored_are_refused(tmp_path, arguments, message)
 
 def test_too_many_rows_for_r():
     with pytest.raises(ValueError, match=r"20,001 rows.*Check a sample"):
-        check.check_data(np.zeros((20_001, 1)), "big")
+        check.check_data(as_table(np.zeros((20_001, 1))), pydiana.Recipe(), "big")
 
 
 def test_a_seed_gives_its_case_back():

@@ -3,11 +3,23 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pydiana._version import __version__ as __version__
+
 if TYPE_CHECKING:
+    from pydiana._analysis import Candidate as Candidate
+    from pydiana._analysis import Choice as Choice
+    from pydiana._analysis import Contrast as Contrast
+    from pydiana._analysis import Difference as Difference
+    from pydiana._analysis import Explanation as Explanation
+    from pydiana._analysis import Profiles as Profiles
+    from pydiana._analysis import Rule as Rule
+    from pydiana._analysis import Silhouette as Silhouette
+    from pydiana._analysis import Stability as Stability
     from pydiana._analysis import choose_k as choose_k
     from pydiana._analysis import explain as explain
     from pydiana._analysis import silhouette as silhouette
     from pydiana._analysis import stability as stability
+    from pydiana._audit import AuditResult as AuditResult
     from pydiana._audit import audit as audit
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
@@ -18,28 +30,37 @@ if TYPE_CHECKING:
     from pydiana._files import read_table as read_table
     from pydiana._files import write_rds as write_rds
     from pydiana._input import Dissimilarity as Dissimilarity
+    from pydiana._recipe import Recipe as Recipe
+    from pydiana._tree import Split as Split
     from pydiana._tree import Tree as Tree
 
-__version__ = "0.1.0"
-
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
-_HOMES = {
-    "ApolloniusSpectral": "_estimators",
-    "diana": "_divisive",
-    "daisy": "_dissimilarity",
-    "dist": "_dissimilarity",
-    "Dissimilarity": "_input",
-    "Tree": "_tree",
-    "Diana": "_estimators",
-    "choose_k": "_analysis",
-    "explain": "_analysis",
-    "silhouette": "_analysis",
-    "stability": "_analysis",
-    "audit": "_audit",
-    "read_rds": "_files",
-    "read_table": "_files",
-    "write_rds": "_files",
+_EXPORTS = {
+    "_analysis": [
+        "Candidate",
+        "Choice",
+        "Contrast",
+        "Difference",
+        "Explanation",
+        "Profiles",
+        "Rule",
+        "Silhouette",
+        "Stability",
+        "choose_k",
+        "explain",
+        "silhouette",
+        "stability",
+    ],
+    "_audit": ["AuditResult", "audit"],
+    "_dissimilarity": ["daisy", "dist"],
+    "_divisive": ["diana"],
+    "_estimators": ["ApolloniusSpectral", "Diana"],
+    "_files": ["read_rds", "read_table", "write_rds"],
+    "_input": ["Dissimilarity"],
+    "_recipe": ["Recipe"],
+    "_tree": ["Split", "Tree"],
 }
+_HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 _SUBMODULES = ("plot", "r")
 
 __all__ = list(_HOMES)

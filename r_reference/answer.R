@@ -3,8 +3,10 @@
 # via = "diana" gives x to diana() as data, and "precomputed" as dissimilarities. "daisy",
 # "dist" and "cor" compute dissimilarities first. A correlation agrees with another program's
 # only to rounding, which can flip a tie, so its tree is built on the `given` dissimilarities.
+# "recipe" runs the R `code` of a recipe, as audit.R does, which takes x to `d` and `fit`.
 r_answer <- function(x, via, metric = "euclidean", stand = FALSE, types = list(),
-                     weights = NULL, power = 2, given = NULL) {
+                     weights = NULL, power = 2, given = NULL, code = NULL) {
+  if (via == "recipe") return(recipe_answer(x, code))
   started <- Sys.time()
   d <- suppressWarnings(switch(via,
     diana = NULL,
@@ -25,6 +27,16 @@ r_answer <- function(x, via, metric = "euclidean", stand = FALSE, types = list()
   )
   answer$seconds <- as.numeric(Sys.time() - started, units = "secs")
   c(answer, if (is.character(tree)) list(refusal = tree) else tree_fields(tree))
+}
+
+recipe_answer <- function(x, code) {
+  started <- Sys.time()
+  scope <- list2env(list(x = x, diana = cluster::diana, daisy = cluster::daisy), parent = globalenv())
+  steps <- parse(text = code)
+  refusal <- tryCatch({ suppressWarnings(eval(steps, scope)); NULL }, error = conditionMessage)
+  answer <- list(seconds = as.numeric(Sys.time() - started, units = "secs"))
+  if (!is.null(refusal)) return(c(answer, list(refusal = refusal)))
+  c(answer, list(dissimilarity = as.vector(scope$d)), tree_fields(scope$fit))
 }
 
 # daisy ignores the documented types "factor", "ordered" and "numeric", and every type on a

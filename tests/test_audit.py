@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import pydiana
-from pydiana._analysis.runs import shuffled_rows
-from pydiana._audit.recipes import Recipe
+from pydiana._analysis.resampling import shuffled_rows
+from pydiana._recipe.recipe import Recipe
 from pydiana._tree.contingency import adjusted_rand, partners
 from tests.tutorials import TUTORIALS
 
@@ -66,10 +66,15 @@ def test_a_tree_identifies_its_recipe(data, clustered, metric, recipe):
     assert [match.recipe for match in result.matches] == [recipe]
 
 
-def test_a_column_of_row_numbers_is_set_aside_and_tried():
+def test_a_column_of_row_numbers_is_data_in_an_object_and_a_slip_in_a_file(tmp_path):
     frame = pd.DataFrame(np.c_[np.arange(1, 41), DATA], columns=["X", "a", "b", "c"])
-    assert audit(frame, pydiana.diana(DATA), "euclidean").verdict == "reproduced"
-    result = audit(frame, pydiana.diana(frame), "euclidean")
+    assert audit(frame, pydiana.diana(frame), "euclidean").verdict == "reproduced"
+    result = audit(frame, pydiana.diana(DATA), "euclidean")
+    assert (result.verdict, result.recipe) == ("other_settings", Recipe(drop=("X",)))
+
+    pd.DataFrame(DATA, range(1, 41), list("abc")).to_csv(path := tmp_path / "data.csv")
+    assert audit(path, pydiana.diana(DATA), "euclidean").verdict == "reproduced"
+    result = audit(path, pydiana.diana(frame), "euclidean")
     assert (result.verdict, result.recipe.left_in) == ("other_settings", "row_numbers")
     assert "almost always a mistake" in str(result)
 

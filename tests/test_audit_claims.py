@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import pydiana
-from pydiana._audit.claim_input import read_claim
-from pydiana._audit.data_input import load_data
-from pydiana._files import labels_csv
+from pydiana._audit.read_claim import read_claim
+from pydiana._files import Options, labels_csv
+from pydiana._input import as_table
 
 NAMES = [f"site {letter}" for letter in "qwertyuiopas"]
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 2)), NAMES, ["a", "b"])
@@ -21,7 +21,7 @@ WORDS = np.array(["low", "mid", "high"])[LABELS]
 
 
 def read(claim, data=FRAME, column=None):
-    return read_claim(claim, column, load_data(data, False, None))[0]
+    return read_claim(claim, column, as_table(data), pydiana.Recipe(), (), Options())[0]
 
 
 @pytest.mark.parametrize(
@@ -187,11 +187,11 @@ def test_a_bad_file_says_what_is_wrong(tmp_path):
         (FRAME, {"metric": "cosine"}, "no metric 'cosine'"),
         (FRAME, {"scaling": "log"}, "Unknown scaling 'log'"),
         (FRAME, {"stand": True, "scaling": "minmax"}, "contradict"),
-        (pydiana.dist(FRAME), {"stand": True}, "holds dissimilarities"),
+        (pydiana.dist(FRAME), {"stand": True}, "is dissimilarities"),
         (np.ones((12, 2)), {}, "alike"),
         (FRAME.mask(np.eye(12, 2) > 0), {"metric": "euclidean"}, "no observed column in common"),
         (np.r_[FRAME[1:], [[np.nan, np.nan]]], {}, "no observed column in common"),
-        (FRAME[["a"]], {"metric": "pearson"}, "Row 0 .* no correlation"),
+        (FRAME[["a"]], {"metric": "pearson"}, "all equal, as in row 'site q'"),
         (np.ones((100_001, 2)), {}, "at most 100,000"),
     ],
 )

@@ -75,7 +75,7 @@ def test_the_pick_and_its_reason():
 def test_an_outlier_does_not_hide_the_clusters():
     choice = pydiana.choose_k(np.vstack((BLOBS, np.full(4, 500))))
     assert sorted(choice.silhouette.sizes) == [1, 100, 100, 100]
-    assert "only part stray rows from the rest: k = 2" in choice.reason
+    assert "only separate outliers: k = 2" in choice.reason
     lone = pydiana.choose_k(np.vstack((BLOBS[TRUTH == 0], np.full(4, 500))))
     assert lone.k == 2
     assert "only parts 1 row from the rest" in lone.reason
@@ -92,8 +92,8 @@ def test_a_tree_must_belong_to_the_data():
     tree = pydiana.diana(BLOBS, stand=True)
     assert pydiana.choose_k(BLOBS, tree=tree, stand=True).tree is tree
     assert pydiana.choose_k(pydiana.daisy(BLOBS, stand=True), tree=tree).k == 3
-    with pytest.raises(ValueError, match=r"stand=True\), but .* stand=False"):
-        pydiana.choose_k(BLOBS, tree=tree)
+    with pytest.raises(ValueError, match=r"scaling stand\) is not .* scaling none"):
+        pydiana.choose_k(BLOBS, tree=tree, stand=False)
     with pytest.raises(ValueError, match="300 leaves, but the data has 299 rows"):
         pydiana.choose_k(BLOBS[1:], tree=tree)
 
@@ -120,8 +120,8 @@ def test_k_out_of_range(ks, message):
         ([0, 0, 0], "3 rows into 1 cluster"),
         ([0, 1, 2], "fewer clusters than rows"),
         ([-1, 1, 1], "set aside as -1"),
-        ([0, 1], r"3 rows, but the labels have the shape \(2,\)"),
-        ([0, None, 1], "row 1 is missing"),
+        ([0, 1], r"2 labels, but the data has 3 rows"),
+        ([0, None, 1], "missing labels, for row 1"),
         (pd.Series([0, "a", 0]), "mix numbers and text"),
     ],
 )

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from pydiana._cli import main
-from pydiana._cli.inputs import load_input
 from pydiana._cli.reading_options import reading_options
+from pydiana._cli.recipe_options import load_data
 
 TABLE = "name;a;b;c;size\nA;1,5;0;1;low\nB;2;1;0;high\nC;4;1;1;mid\n"
 
@@ -19,7 +19,8 @@ def run(*arguments, table=TABLE):
     @group.command()
     @reading_options
     def show(reading):
-        data, _, types, weights = load_input("-", reading)
+        data, record, steps = load_data("-", reading, {"metric": None})
+        types, weights = record.types or None, steps["weights"]
         click.echo(json.dumps([list(data.index), list(data), types, weights]))
 
     return CliRunner().invoke(group, ["show", *arguments], input=table)
@@ -42,7 +43,7 @@ def test_columns_types_and_weights():
     assert json.loads(result.stdout)[1:] == [
         ["a", "b", "c"],
         {"asymm": ["b", "c"]},
-        {"a": 2.5, "b": 1, "c": 1},
+        {"a": 2.5},
     ]
     assert "Set aside: size (as asked)" in result.stderr
     assert "Ordered: size" in run("--levels", "size=low,mid,high").stderr

@@ -16,7 +16,7 @@ from sklearn.metrics import silhouette_score
 
 import pydiana
 from pydiana._cli import main
-from pydiana._segmentation import evidence
+from pydiana._recipe import evidence
 
 IRIS = load_iris(as_frame=True).data
 

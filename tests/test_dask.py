@@ -69,7 +69,7 @@ def test_audit(on_dask):
 def test_parity_sweep(on_dask, tmp_path, monkeypatch):
     monkeypatch.setattr(check, "_CASES_PER_TASK", 20)
     monkeypatch.setattr(check, "read_recording", lambda: ("", []))  # not spread, and slow
-    monkeypatch.setattr(check.spectral, "check_suite", list)
+    monkeypatch.setattr(check.spectral, "check_spectral_suite", list)
     with on_dask("threading") as address:
         arguments = ["parity", "--cases", "40", "--dask", address, "--out", str(tmp_path)]
         assert CliRunner().invoke(main, arguments).exit_code == 0

@@ -111,8 +111,8 @@ def test_the_tree_cannot_be_changed():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({}, "either n_clusters or height"),
-        ({"n_clusters": 2, "height": 1}, "either n_clusters or height"),
+        ({}, "either k or height"),
+        ({"n_clusters": 2, "height": 1}, "either k or height"),
         ({"n_clusters": 0}, "from 1 to 3"),
         ({"n_clusters": 4}, "into 4 clusters"),
         ({"n_clusters": 2.5}, "whole number"),

@@ -11,7 +11,7 @@ from scipy.stats import ks_2samp
 from sklearn.model_selection import KFold, cross_val_score
 
 import pydiana
-from pydiana._analysis.variables import roundest_between
+from pydiana._analysis.conditions import roundest_between
 
 pytestmark = pytest.mark.filterwarnings("error")
 SIZES = ["small", "medium", "large"]
@@ -144,7 +144,7 @@ def test_refusals():
     data = np.array([[0], [1], [10], [11]])
     with pytest.raises(ValueError, match="not the cut of the tree"):
         pydiana.explain(data, [0, 1, 0, 1], tree=pydiana.diana(data))
-    with pytest.raises(ValueError, match="no columns to explain"):
+    with pytest.raises(ValueError, match="have no columns"):
         pydiana.explain(pydiana.daisy(data), [0, 0, 1, 1])
     with pytest.raises(ValueError, match=r"into 1 cluster\. An explanation takes from 2"):
         pydiana.explain(data, [0, 0, 0, 0])

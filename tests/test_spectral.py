@@ -242,7 +242,7 @@ def changed(matrix, value):
     ("X", "options", "message"),
     [
         (changed(MOONS, np.nan), {}, "row 2, column 1 is missing"),
-        (pd.DataFrame(changed(MOONS, np.inf), columns=["a", "b"]), {}, "column 'b' is infinite"),
+        (pd.DataFrame(changed(MOONS, np.inf), columns=["a", "b"]), {}, "column 'b' is inf"),
         (changed(MOONS, 1e200), {}, "row 2, column 1 is 1e\\+200"),
         (MOONS, {"feature_weights": [1e200, 1]}, "is scaled to"),
         (np.tile(MOONS[:3], (9, 1)), {"n_clusters": 4}, "distinct rows, which is 3 of 27"),

@@ -8,7 +8,7 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.datasets import make_blobs
 
 import pydiana
-from pydiana._analysis.runs import resampled_rows, shuffled_rows
+from pydiana._analysis.resampling import resampled_rows, shuffled_rows
 
 BLOBS = make_blobs(90, 4, centers=3, random_state=1)[0]
 SURVEY = np.random.default_rng(0).integers(1, 6, (60, 4))

@@ -1,5 +1,5 @@
 """Agglomerative clustering, as R's ``hclust`` does it."""
 
-from pydiana._agglomerative.agglomerate import rival_tree
+from pydiana._agglomerative.agglomerate import agglomerate
 
-__all__ = ["rival_tree"]
+__all__ = ["agglomerate"]

@@ -1,7 +1,8 @@
-"""The methods that get published under DIANA's name."""
+"""Join the closest clusters until one is left, with R's arithmetic and its rule for ties."""
 
 import numpy as np
 
+from pydiana._input import pair_offsets
 from pydiana._runtime import Doubles, Indices, kernel
 from pydiana._tree import Tree
 
@@ -16,42 +17,14 @@ _UPDATES = {
 }
 
 
-def rival_tree(condensed: Doubles, n: int, method: str) -> Tree:
-    """Build the tree of "no_splinter" or of a method of R's ``hclust``."""
-    rows = np.arange(n)
-    starts = rows * (2 * n - rows - 3) // 2 - 1  # d(i, j) is condensed[starts[i] + j], for i < j
-    linkage = np.empty((n - 1, 4))
-    if method == "no_splinter":
-        _peel(condensed, starts, linkage)
-    elif method == "ward.D2":
-        _agglomerate(condensed * condensed, starts, _WARD, linkage)
+def agglomerate(condensed: Doubles, n: int, method: str) -> Tree:
+    """Build the tree of a method of R's ``hclust``. `condensed` is left as it is."""
+    linkage, squared = np.empty((n - 1, 4)), method == "ward.D2"
+    work = condensed * condensed if squared else condensed.copy()
+    _agglomerate(work, pair_offsets(n), _UPDATES[method], linkage)
+    if squared:
         linkage[:, 2] = np.sqrt(linkage[:, 2])
-    else:
-        _agglomerate(condensed.copy(), starts, _UPDATES[method], linkage)
     return Tree.from_linkage(linkage, method=method)
-
-
-@kernel
-def _peel(d: Doubles, starts: Indices, linkage: Doubles) -> None:
-    """Split off the row that lies farthest from the others, and let no row follow it."""
-    n = starts.size
-    totals, left = np.zeros(n), np.ones(n, np.bool_)
-    for i in range(n):
-        for j in range(i + 1, n):
-            totals[i] += d[starts[i] + j]
-            totals[j] += d[starts[i] + j]
-    for row in range(n - 2, -1, -1):
-        seed = int(np.argmax(totals))
-        totals[seed], left[seed], reach = -np.inf, False, 0.0
-        for j in range(n):
-            if left[j]:
-                distance = d[starts[min(seed, j)] + max(seed, j)]
-                totals[j] -= distance
-                reach = max(reach, distance)
-        linkage[row, 0], linkage[row, 1] = n + row - 1 if row else np.argmax(totals), seed
-        linkage[row, 2], linkage[row, 3] = reach, row + 2
-    for row in range(1, n - 1):  # a cluster's diameter may lie within what remains of it
-        linkage[row, 2] = max(linkage[row, 2], linkage[row - 1, 2])
 
 
 @kernel

@@ -1,29 +1,40 @@
 """From a tree to an answer: how many clusters, how stable they are, and what sets them apart."""
 
-from pydiana._analysis.choose_k import Choice, choose_k, strength
+from pydiana._analysis.choose_k import Candidate, Choice, choose_k, compare_cuts, strength
+from pydiana._analysis.contrasts import Contrast, Difference
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.explain import Explanation, explain
-from pydiana._analysis.inputs import SET_ASIDE, as_partition, distances_of, seeded_clone
 from pydiana._analysis.nearest import label_by_nearest
-from pydiana._analysis.outliers import comparable_rows, fit_detector, prepared
+from pydiana._analysis.outliers import (
+    comparable_rows,
+    detector_scaling,
+    fit_detector,
+    with_indicators,
+)
 from pydiana._analysis.outline import Outline, even_edges, outline
-from pydiana._analysis.results import number, percent
-from pydiana._analysis.runs import shuffled_rows
+from pydiana._analysis.profiles import Profiles
+from pydiana._analysis.resampling import seeded_clone, shuffled_rows
+from pydiana._analysis.result import number, percent
+from pydiana._analysis.rules import Rule
 from pydiana._analysis.silhouette import Silhouette, silhouette, silhouettes
 from pydiana._analysis.stability import Stability, stability
 
 __all__ = [
-    "SET_ASIDE",
+    "Candidate",
     "Choice",
+    "Contrast",
+    "Difference",
     "Explanation",
     "Outline",
+    "Profiles",
+    "Rule",
     "Silhouette",
     "Stability",
-    "as_partition",
     "choose_k",
     "comparable_rows",
+    "compare_cuts",
     "coordinates",
-    "distances_of",
+    "detector_scaling",
     "even_edges",
     "explain",
     "fit_detector",
@@ -31,7 +42,6 @@ __all__ = [
     "number",
     "outline",
     "percent",
-    "prepared",
     "representatives",
     "seeded_clone",
     "shuffled_rows",
@@ -39,4 +49,5 @@ __all__ = [
     "silhouettes",
     "stability",
     "strength",
+    "with_indicators",
 ]

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.inputs import as_partition, distances_of, require_tree_of
-from pydiana._analysis.results import Result, text_table
+from pydiana._analysis.fitted_tree import distances_and_tree
+from pydiana._analysis.result import Result, text_table
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.silhouette import Silhouette, silhouettes
-from pydiana._dissimilarity import Metric, Weights
-from pydiana._divisive import fit
+from pydiana._dissimilarity import Distances, Metric, Weights
 from pydiana._input import Types
 from pydiana._runtime import Indices, counted, listing, whole_number
-from pydiana._tree import Nesting, Tree
+from pydiana._tree import Nesting, Partition, Tree
 
 _DEFAULT_LARGEST_K = 10
 _MOST_CANDIDATES = 500
@@ -117,7 +116,9 @@ def choose_k(
     *,
     tree: Tree | None = None,
     nesting: Nesting = "r",
-    stand: bool = False,
+    stand: bool | None = None,
+    scaling: str | None = None,
+    p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
     n_jobs: int | None = None,
@@ -125,7 +126,7 @@ def choose_k(
 ) -> Choice:
     """Compare cuts of the DIANA tree, and pick the one with the highest mean silhouette width.
 
-    Ties go to the smaller k. A cut that only parts stray rows from the rest is passed over if
+    Ties go to the smaller k. A cut that only separates outliers is passed over if
     another has a mean width above 0.5. Takes O(n²) time and no n by n matrix.
 
     Parameters
@@ -135,10 +136,11 @@ def choose_k(
     ks : iterable of int, optional
         Up to 500 numbers of clusters, each from 2 to n - 1. By default 2 to 10, or to n - 1.
     tree : Tree, optional
-        The tree of this data under these settings, if it has been fitted already.
+        The tree of this data, if it has been fitted already. It supplies the settings that are
+        not given. A tree of other rows, another row order or other settings is refused.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
-    metric, stand, types, weights, n_jobs, progress : optional
+    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -151,13 +153,39 @@ def choose_k(
     >>> pydiana.choose_k([[0], [1], [10], [11], [20], [21], [22]]).k
     3
     """
-    distances = distances_of(data, metric, stand, types, weights, n_jobs)
-    wanted = _valid_ks(ks, distances.n)
-    if tree is None:
-        tree = fit(distances, n_jobs, progress)
-    else:
-        require_tree_of(distances, tree)
-    partitions = [as_partition(tree.cut(k, nesting=nesting), tree.n) for k in wanted]
+    wanted = None if ks is None else _listed(ks)  # before a fit that may be long
+    distances, tree = distances_and_tree(
+        data,
+        tree,
+        metric,
+        n_jobs,
+        progress,
+        stand=stand,
+        scaling=scaling,
+        p=p,
+        types=types,
+        weights=weights,
+    )
+    return compare_cuts(distances, tree, wanted, nesting, n_jobs, progress)
+
+
+def compare_cuts(
+    distances: Distances,
+    tree: Tree,
+    ks: list[int] | None,
+    nesting: Nesting,
+    n_jobs: int | None,
+    progress: bool | None = None,
+) -> Choice:
+    """Do the work of `choose_k`, for rising `ks`, on a tree known to be that of `distances`."""
+    if (n := tree.n) < 3:
+        raise ValueError(f"The data has {n} rows, but choosing k needs at least 3.")
+    wanted = ks or list(range(2, min(_DEFAULT_LARGEST_K, n - 1) + 1))
+    if wanted[-1] >= n:
+        raise ValueError(
+            f"Cannot compare {wanted[-1]:,} clusters of {n:,} rows. Give k from 2 to {n - 1:,}."
+        )
+    partitions = [Partition.of(tree.cut(k, nesting=nesting)) for k in wanted]
     widths = silhouettes(distances, partitions, n_jobs, progress)
     cuts = [partition.codes for partition in partitions]
     dunn, cophenetic = dunn_and_cophenetic(distances, tree, cuts, n_jobs, progress)
@@ -165,11 +193,7 @@ def choose_k(
     return Choice(*_pick(candidates, tree.n), candidates, cophenetic, tree)
 
 
-def _valid_ks(ks: Any, n: int) -> list[int]:
-    if n < 3:
-        raise ValueError(f"The data has {n} rows, but choosing k needs at least 3.")
-    if ks is None:
-        return list(range(2, min(_DEFAULT_LARGEST_K, n - 1) + 1))
+def _listed(ks: Any) -> list[int]:
     if isinstance(ks, str) or not isinstance(ks, Iterable):
         raise ValueError(f"ks is {ks!r}. List the values of k to compare, as in range(2, 11).")
     wanted = sorted({whole_number(k, "A k", 2) for k in islice(ks, _MOST_CANDIDATES + 1)})
@@ -177,10 +201,6 @@ def _valid_ks(ks: Any, n: int) -> list[int]:
         raise ValueError(
             f"ks lists {'too many values' if wanted else 'no value'}. "
             f"Give from 1 to {_MOST_CANDIDATES}, as in range(2, 11)."
-        )
-    if wanted[-1] >= n:
-        raise ValueError(
-            f"Cannot compare {wanted[-1]:,} clusters of {n:,} rows. Give k from 2 to {n - 1:,}."
         )
     return wanted
 
@@ -213,11 +233,11 @@ def _pick(candidates: Sequence[Candidate], n: int) -> tuple[int, str]:
             opening += f"; next is {scored(ranked[1])}."
         else:
             passed = listing([scored(each) for each in ranked[: ranked.index(best)]], 3)
-            opening += f", apart from cuts that only part stray rows from the rest: {passed}."
+            opening += f", apart from cuts that only separate outliers: {passed}."
     sentences = [opening, strength(width)]
     if strays := _strays(best, n):
         sentences.append(
-            f"However, this cut only parts {counted(strays, 'row')} from the rest: "
+            f"However, this cut only separates {counted(strays, 'row')} from the rest: "
             "check for outliers."
         )
     if len(ks) > 1 and best.k == ks[-1] < n - 1:

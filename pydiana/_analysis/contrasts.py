@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._analysis.inputs import Partition
+from pydiana._analysis.conditions import among, in_range, roundest_between
 from pydiana._analysis.profiles import level_shares
-from pydiana._analysis.runs import same_partition
-from pydiana._analysis.variables import Variables, among, in_range, roundest_between
+from pydiana._input import Table
 from pydiana._runtime import Doubles, Mask
-from pydiana._tree import Nesting, Tree
+from pydiana._tree import Nesting, Partition, Tree, same_partition
 
 _MOST_CONTRASTS = 20
 _MOST_DIFFERENCES = 5
@@ -58,22 +57,22 @@ class Contrast(NamedTuple):
     differences: tuple[Difference, ...]
 
 
-def contrast(variables: Variables, partition: Partition, tree: Tree | None) -> tuple[Contrast, ...]:
+def contrast(table: Table, partition: Partition, tree: Tree | None) -> tuple[Contrast, ...]:
     """Contrast the sides of each top split or, without a tree, each cluster with the rest."""
     clusters, codes = partition.clusters, partition.codes
     sides = list(_against_the_rest(partition) if tree is None else _top_splits(partition, tree))
     masks = [(left[codes], right[codes]) for left, right, _ in sides]
     found: list[list[tuple[float, int, Any]]] = [[] for _ in sides]
-    ordered = [k for k in range(len(variables.names)) if k not in variables.nominal]
+    ordered = [k for k in range(len(table.schema.headings)) if k not in table.schema.nominal]
     step = 1 + _BLOCK_CELLS // len(codes)
     for block in (ordered[at : at + step] for at in range(0, len(ordered), step)):
-        values = variables.values.T[block]
+        values = table.values.T[block]
         order = np.argsort(values)
         values = np.take_along_axis(values, order, 1)
         for some, (left, right) in zip(found, masks, strict=True):
-            some += _thresholds(variables, block, values, left[order], right[order])
+            some += _thresholds(table, block, values, left[order], right[order])
     for some, (left, right) in zip(found, masks, strict=True):
-        some += (_categories(variables, k, left, right) for k in variables.nominal)
+        some += (_categories(table, k, left, right) for k in table.schema.nominal)
     return tuple(
         Contrast(
             tuple(clusters[left].tolist()),
@@ -113,7 +112,7 @@ def _top_splits(partition: Partition, tree: Tree) -> Iterator[tuple[Mask, Mask, 
 
 
 def _thresholds(
-    variables: Variables, block: list[int], values: Doubles, left: Mask, right: Mask
+    table: Table, block: list[int], values: Doubles, left: Mask, right: Mask
 ) -> Iterator[tuple[float, int, Difference]]:
     """Find each column's best threshold: its separation is the Kolmogorov-Smirnov statistic.
 
@@ -135,16 +134,20 @@ def _thresholds(
             below = np.array([lefts[line, at], rights[line, at]])
             counts = np.array([lefts[line, -1], rights[line, -1]])
             if below[0] * counts[1] > below[1] * counts[0]:
-                condition, shares = in_range(variables, k, -np.inf, threshold), below / counts
+                condition, shares = in_range(table, k, -np.inf, threshold), below / counts
             else:
-                condition = in_range(variables, k, threshold, np.inf)
+                condition = in_range(table, k, threshold, np.inf)
                 shares = (counts - below) / counts
-            yield -scores[line], k, Difference(variables.names[k], condition, *shares.tolist())
+            yield (
+                -scores[line],
+                k,
+                Difference(table.schema.headings[k], condition, *shares.tolist()),
+            )
 
 
-def _categories(variables: Variables, k: int, left: Mask, right: Mask) -> tuple[float, int, Any]:
+def _categories(table: Table, k: int, left: Mask, right: Mask) -> tuple[float, int, Any]:
     """Collect the categories that lean to one side."""
-    codes, levels = variables.values[:, k], variables.levels[k]
+    codes, levels = table.values[:, k], table.schema.categories[k]
     a, b = (level_shares(codes[side], len(levels)) for side in (left, right))
     if not (a.any() and b.any()):
         return 0.0, k, None
@@ -153,8 +156,8 @@ def _categories(variables: Variables, k: int, left: Mask, right: Mask) -> tuple[
     common = repeated & (np.maximum(a, b) >= _COMMON_SHARE)
     options = [
         Difference(
-            variables.names[k],
-            among(variables.names[k], [levels[code] for code in np.flatnonzero(chosen)]),
+            table.schema.headings[k],
+            among(table.schema.headings[k], [levels[code] for code in np.flatnonzero(chosen)]),
             round(float(a[chosen].sum()), 12),
             round(float(b[chosen].sum()), 12),
         )

@@ -6,14 +6,14 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pydiana._analysis.contrasts import Contrast, contrast
-from pydiana._analysis.inputs import as_partition, require_clusters
+from pydiana._analysis.fitted_tree import require_same_rows
 from pydiana._analysis.profiles import Profiles, profile
-from pydiana._analysis.results import Result, percent, text_table
-from pydiana._analysis.rules import Rule, imitate
-from pydiana._analysis.variables import as_variables
-from pydiana._input import Types
-from pydiana._runtime import Indices, listing, whole_number
-from pydiana._tree import Tree
+from pydiana._analysis.result import Result, percent, text_table
+from pydiana._analysis.rules import Rule, learn_rules
+from pydiana._input import Types, as_table
+from pydiana._robjects import as_tree
+from pydiana._runtime import Indices, as_seed, check_workers, listing, whole_number
+from pydiana._tree import Tree, as_partition, require_clusters
 
 _PRINTED_DIFFERENCES = 3
 _MOST_CLUSTERS = 500  # the surrogate's memory grows with their square
@@ -87,7 +87,7 @@ def explain(
     tree: Tree | None = None,
     types: Types | None = None,
     max_rules: int | None = None,
-    random_state: int = 0,
+    random_state: Any = 0,
     n_jobs: int | None = None,
 ) -> Explanation:
     """Profile the clusters, find the columns that separate them, and derive short rules.
@@ -99,6 +99,7 @@ def explain(
         scaling or PCA, pass the original columns.
     labels : array-like of shape (n,)
         Numbers or text for 2 to 500 clusters, from any method. Rows labelled -1 are set aside.
+        Labels that have names are matched to the rows by name.
     tree : Tree, optional
         The tree of which the labels are a cut. With it the two sides of each split are
         contrasted; without it, each cluster and the rest.
@@ -107,7 +108,7 @@ def explain(
     max_rules : int, optional
         The most leaves that the surrogate may have. By default two for each cluster, and
         branches that mend only a few rows are pruned.
-    random_state : int, default 0
+    random_state : int, RandomState or None, default 0
         Seeds the folds, and the surrogate's choice among equally good columns.
     n_jobs : int, optional
         The number of threads; every core by default.
@@ -123,17 +124,21 @@ def explain(
     >>> [rule.text for rule in pydiana.explain(ages, pydiana.diana(ages).cut(2)).rules]
     ['age ≤ 40', 'age > 40']
     """
-    variables = as_variables(data, types)
-    partition = as_partition(labels, len(variables.values))
+    check_workers(n_jobs)
+    table = as_table(data, types)
+    partition = as_partition(labels, table)
+    # The tree of an estimator that set outliers aside has only the other rows.
+    if tree is not None and (tree := as_tree(tree)).n == table.n:
+        require_same_rows(tree, table)
     purpose = f"An explanation takes from 2 to {_MOST_CLUSTERS} clusters."
     require_clusters(partition, _MOST_CLUSTERS, purpose)
-    variables = variables._replace(values=variables.values[partition.rows])
+    table = table._replace(values=table.values[partition.rows])
     most = None if max_rules is None else whole_number(max_rules, "max_rules", 2)
-    seed = whole_number(random_state, "random_state", 0)
+    seed = as_seed(random_state)
     return Explanation(
         partition.clusters,
         partition.sizes,
-        profile(variables, partition),
-        contrast(variables, partition, tree),
-        *imitate(variables, partition, most, seed, n_jobs),
+        profile(table, partition),
+        contrast(table, partition, tree),
+        *learn_rules(table, partition, most, seed, n_jobs),
     )

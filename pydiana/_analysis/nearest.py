@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.inputs import SET_ASIDE
 from pydiana._analysis.strips import find_nearest, strip_width
 from pydiana._dissimilarity import NOTHING, Encoding, Source, as_columns
 from pydiana._dissimilarity import formulas as f
 from pydiana._input import Table
 from pydiana._runtime import Doubles, Indices, listing, place, read_only, thread_map, warn
+from pydiana._tree import SET_ASIDE
 
 _ROWS_PER_PIVOT = 32
 _MOST_PIVOTED_CLUSTERS = 64

@@ -1,14 +1,15 @@
 """Find the rows to set aside: outliers, and those that are too empty to compare."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import SET_ASIDE
-from pydiana._dissimilarity import Metric
+from pydiana._dissimilarity import Encoding, Measure, Scaling, learn_encoding
 from pydiana._input import Schema, Table
 from pydiana._runtime import Indices, listing, place, warn
+from pydiana._tree import SET_ASIDE
 
 _MOST_EMPTY_SHARE = 0.1
 
@@ -40,18 +41,26 @@ def comparable_rows(table: Table, rows: Indices) -> Indices:
     return np.delete(rows, empty)
 
 
-def prepared(detector: Any, schema: Schema, metric: Metric | None, stand: bool) -> Any:
-    """Put steps before a detector, so that it weighs the columns much as the metric does."""
+def detector_scaling(table: Table, measure: Measure) -> Encoding:
+    """Learn to scale the columns for a detector, so that it weighs them as the metric does."""
+    if measure.metric == "gower":
+        return learn_encoding(table, Measure("gower"), "daisy")
+    encoding = learn_encoding(table, Measure("euclidean", measure.scaling), "daisy")
+    if encoding.scaling is None:
+        return encoding
+    shift, scale = encoding.scaling  # most detectors refuse the NaN of a constant column
+    return replace(encoding, scaling=Scaling(shift, np.nan_to_num(scale, nan=1)))
+
+
+def with_indicators(detector: Any, schema: Schema) -> Any:
+    """Put a step before a detector that turns categories into columns of 0 and 1."""
     from sklearn.compose import ColumnTransformer
     from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+    from sklearn.preprocessing import OneHotEncoder
 
-    mixed = any(column.kind not in ("numeric", "logratio") for column in schema.special.values())
-    by_range = mixed if metric is None else str(metric).lower() == "gower"
     nominal = [k for k, column in schema.special.items() if column.kind == "factor"]
     indicators = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
-    scaler = MinMaxScaler() if by_range else StandardScaler() if stand else "passthrough"
-    columns = ColumnTransformer([("categories", indicators, nominal)], remainder=scaler)
+    columns = ColumnTransformer([("categories", indicators, nominal)], remainder="passthrough")
     return Pipeline([("columns", columns), ("detector", detector)])
 
 

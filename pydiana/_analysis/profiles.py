@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import Partition
-from pydiana._analysis.results import Result, number, percent, text_table
-from pydiana._analysis.variables import Variables
+from pydiana._analysis.result import Result, number, percent, text_table
+from pydiana._input import Table
 from pydiana._runtime import Doubles
+from pydiana._tree import Partition
 
 _PRINTED_CLUSTERS = 10
 
@@ -76,19 +76,27 @@ class Profiles(Result):
         )
 
 
-def profile(variables: Variables, partition: Partition) -> Profiles:
-    by_cluster = variables.values[np.argsort(partition.codes, kind="stable")]
+def profile(table: Table, partition: Partition) -> Profiles:
+    by_cluster = table.values[np.argsort(partition.codes, kind="stable")]
     groups = [*np.split(by_cluster, np.cumsum(partition.sizes)[:-1]), by_cluster]
     statistics = np.stack([_describe(group) for group in groups], axis=1)
-    statistics[:-1, :, list(variables.levels)] = np.nan
-    levels = tuple(map(variables.levels.get, range(len(variables.names))))
+    statistics[:-1, :, list(table.schema.categories)] = np.nan
+    levels = tuple(map(table.schema.categories.get, range(len(table.schema.headings))))
     shares = tuple(
         None if names is None else np.array([level_shares(g[:, k], len(names)) for g in groups])
         for k, names in enumerate(levels)
     )
     mean, lower, median, upper, missing = statistics
     return Profiles(
-        partition.clusters, variables.names, mean, median, lower, upper, missing, levels, shares
+        partition.clusters,
+        table.schema.headings,
+        mean,
+        median,
+        lower,
+        upper,
+        missing,
+        levels,
+        shares,
     )
 
 

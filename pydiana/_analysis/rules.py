@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._analysis.inputs import Partition
+from pydiana._analysis.conditions import among, in_range, roundest_between
 from pydiana._analysis.profiles import level_shares
-from pydiana._analysis.variables import Variables, among, in_range, roundest_between
+from pydiana._input import Table
 from pydiana._runtime import Doubles, Indices, Mask, thread_map
+from pydiana._tree import Partition
 
 _FOLDS = 5
 _LEAST_GAIN = 0.01  # in Gini impurity, for each leaf
@@ -57,15 +58,15 @@ class Step(NamedTuple):
     up_to: float
 
 
-def imitate(
-    variables: Variables, partition: Partition, max_rules: int | None, seed: int, n_jobs: int | None
+def learn_rules(
+    table: Table, partition: Partition, max_rules: int | None, seed: int, n_jobs: int | None
 ) -> tuple[tuple[Rule, ...], float, Any, Any]:
     """Return the rules, their cross-validated fidelity, the decision tree and its input."""
     import pandas as pd
     from sklearn.model_selection import KFold
     from sklearn.tree import DecisionTreeClassifier
 
-    features, columns = zip(*_features(variables), strict=True)
+    features, columns = zip(*_features(table), strict=True)
     matrix, codes = np.array(columns).T, partition.codes
     names = [feature.name for feature in features]
     if len(set(names)) < len(names):
@@ -86,15 +87,15 @@ def imitate(
     # Stratified folds would refuse the very small clusters that DIANA often makes.
     folds = KFold(min(_FOLDS, len(codes)), shuffle=True, random_state=seed).split(codes)
     surrogate, *hits = thread_map(train, [None, *folds], n_jobs)
-    rules = _read_rules(surrogate, frame, features, variables, partition)
+    rules = _read_rules(surrogate, frame, features, table, partition)
     ranked = sorted(rules, key=lambda rule: (rule.cluster, -rule.coverage))
     return tuple(ranked), float(sum(hits) / len(codes)), surrogate, frame
 
 
-def _features(variables: Variables) -> Iterator[tuple[Feature, Doubles]]:
-    for k, (name, values) in enumerate(zip(variables.names, variables.values.T, strict=True)):
-        if k in variables.nominal:
-            levels = variables.levels[k]
+def _features(table: Table) -> Iterator[tuple[Feature, Doubles]]:
+    for k, (name, values) in enumerate(zip(table.schema.headings, table.values.T, strict=True)):
+        if k in table.schema.nominal:
+            levels = table.schema.categories[k]
             commonest = np.argsort(-level_shares(values, len(levels)), kind="stable")
             for code in sorted(commonest[:_MOST_INDICATORS].tolist())[len(levels) == 2 :]:
                 indicator = np.where(np.isnan(values), np.nan, values == code)
@@ -116,7 +117,7 @@ def _read_rules(
     surrogate: Any,
     frame: Any,
     features: tuple[Feature, ...],
-    variables: Variables,
+    table: Table,
     partition: Partition,
 ) -> Iterator[Rule]:
     nodes, visits = surrogate.tree_, surrogate.decision_path(frame).tocsc()
@@ -133,12 +134,12 @@ def _read_rules(
         if (predicted[rows] == code).all():  # branches below here change nothing
             hits = int((partition.codes[rows] == code).sum())
             shares = hits / len(rows), hits / int(partition.sizes[code])
-            conditions = _conditions(path, variables, rows)
+            conditions = _conditions(path, table, rows)
             yield Rule(partition.clusters.tolist()[code], conditions, len(rows), *shares)
             continue
         feature = features[nodes.feature[node]]
         left, right = nodes.children_left[node], nodes.children_right[node]
-        low, high = (variables.values[rows_at(side), feature.column] for side in (left, right))
+        low, high = (table.values[rows_at(side), feature.column] for side in (left, right))
         if np.isnan(high).all():  # present against missing
             cut = np.inf
         elif np.isnan(low).all():
@@ -151,10 +152,10 @@ def _read_rules(
         waiting.append((left, (*path, Step(feature, -np.inf, cut))))
 
 
-def _conditions(path: tuple[Step, ...], variables: Variables, rows: Indices) -> tuple[str, ...]:
+def _conditions(path: tuple[Step, ...], table: Table, rows: Indices) -> tuple[str, ...]:
     """Word the steps to a leaf, column by column, leaving out what the others imply."""
     conditions = [
-        _condition([step for step in path if step.feature.column == k], variables, k, rows)
+        _condition([step for step in path if step.feature.column == k], table, k, rows)
         for k in dict.fromkeys(step.feature.column for step in path)
     ]
     failures = np.sum([~meets for _, meets in conditions], axis=0)
@@ -167,17 +168,17 @@ def _conditions(path: tuple[Step, ...], variables: Variables, rows: Indices) -> 
     return tuple(needed)
 
 
-def _condition(steps: list[Step], variables: Variables, k: int, rows: Indices) -> tuple[str, Mask]:
+def _condition(steps: list[Step], table: Table, k: int, rows: Indices) -> tuple[str, Mask]:
     """Join the steps on column k that lead to `rows`, and mark every row that passes them."""
-    name, values = variables.names[k], variables.values[:, k]
+    name, values = table.schema.headings[k], table.values[:, k]
     missing = np.isnan(values)
     above, up_to = max(step.above for step in steps), min(step.up_to for step in steps)
     if above == np.inf or up_to == -np.inf:
         return f"{name} is missing", missing
     if np.isinf([above, up_to]).all():
         return f"{name} is not missing", ~missing
-    if k in variables.nominal:
-        levels = variables.levels[k]
+    if k in table.schema.nominal:
+        levels = table.schema.categories[k]
         allowed = np.array(
             [
                 all(step.above < (code == step.feature.level) <= step.up_to for step in steps)
@@ -188,5 +189,5 @@ def _condition(steps: list[Step], variables: Variables, k: int, rows: Indices) -
         text = among(name, [levels[code] for code in np.flatnonzero(allowed != negated)], negated)
         meets = np.isin(values, np.flatnonzero(allowed))
     else:
-        text, meets = in_range(variables, k, above, up_to), (above < values) & (values <= up_to)
+        text, meets = in_range(table, k, above, up_to), (above < values) & (values <= up_to)
     return (f"({text} or missing)", meets | missing) if missing[rows].any() else (text, meets)

@@ -8,12 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import Partition, as_partition, distances_of, require_clusters
-from pydiana._analysis.results import Result, text_table
+from pydiana._analysis.result import Result, text_table
 from pydiana._analysis.strips import add_to_clusters, map_strips
-from pydiana._dissimilarity import Distances, Metric, Weights, aligned_zeros, column_means
+from pydiana._dissimilarity import (
+    Distances,
+    Metric,
+    Weights,
+    aligned_zeros,
+    as_distances,
+    as_measure,
+    column_means,
+)
 from pydiana._input import Types
-from pydiana._runtime import Doubles, Indices
+from pydiana._runtime import Doubles, Indices, check_workers
+from pydiana._tree import Partition, as_partition, require_clusters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,6 +74,8 @@ def silhouette(
     metric: Metric | None = None,
     *,
     stand: bool = False,
+    scaling: str | None = None,
+    p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
     n_jobs: int | None = None,
@@ -82,8 +92,9 @@ def silhouette(
     data : array-like, DataFrame or Dissimilarity
         As for `diana`.
     labels : array-like of shape (n,)
-        Numbers or text, from any method. Rows labelled -1 are set aside.
-    metric, stand, types, weights, n_jobs, progress : optional
+        Numbers or text, from any method. Rows labelled -1 are set aside. A Series, a mapping or
+        a named R vector is matched to the rows by name.
+    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -101,8 +112,9 @@ def silhouette(
     >>> pydiana.silhouette([[0], [1], [4], [5]], [0, 0, 1, 1]).widths.round(2)
     array([0.78, 0.71, 0.71, 0.78])
     """
-    distances = distances_of(data, metric, stand, types, weights, n_jobs)
-    partition = as_partition(labels, distances.n)
+    check_workers(n_jobs, progress)
+    distances = as_distances(data, as_measure(metric, stand, scaling, p, weights), types, n_jobs)
+    partition = as_partition(labels, distances)
     purpose = "A silhouette needs at least 2 clusters, and fewer clusters than rows."
     require_clusters(partition, len(partition.rows) - 1, purpose)
     return silhouettes(distances, [partition], n_jobs, progress)[0]

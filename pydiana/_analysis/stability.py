@@ -3,25 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.inputs import (
-    SET_ASIDE,
-    as_partition,
-    distances_of,
-    require_tree_of,
-    seeded_clone,
-)
-from pydiana._analysis.results import Result, text_table
-from pydiana._analysis.runs import cut_rows, resampled_rows, same_partition, shuffled_rows
+from pydiana._analysis.fitted_tree import distances_and_tree, require_same_rows
+from pydiana._analysis.resampling import cut_rows, resampled_rows, seeded_clone, shuffled_rows
+from pydiana._analysis.result import Result, text_table
 from pydiana._dissimilarity import Distances, Metric, Weights
-from pydiana._divisive import fit
-from pydiana._input import Dissimilarity, Types
-from pydiana._runtime import Doubles, Indices, counted, joblib_map, whole_number
-from pydiana._tree import Nesting, Tree
+from pydiana._input import Dissimilarity, Types, as_native, first_row_of, index_names, is_pandas
+from pydiana._robjects import as_tree
+from pydiana._runtime import Doubles, Indices, as_seed, counted, joblib_map, whole_number
+from pydiana._tree import (
+    SET_ASIDE,
+    Nesting,
+    Partition,
+    Tree,
+    as_partition,
+    best_jaccards,
+    same_partition,
+)
 
 Refit = Callable[[Indices], NDArray[Any]]  # clusters some rows, and labels them in that order
 _STABLE, _DISSOLVED = 0.75, 0.5  # Hennig's thresholds
@@ -96,19 +99,22 @@ class Stability(Result):
 
 def stability(
     data: Any,
-    clusters: Any,
+    k: Any = None,
     metric: Metric | None = None,
     *,
     tree: Tree | None = None,
     nesting: Nesting = "r",
     resamples: int = 100,
     shuffles: int = 100,
-    random_state: int | None = 0,
-    stand: bool = False,
+    random_state: Any = 0,
+    stand: bool | None = None,
+    scaling: str | None = None,
+    p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
+    clusters: Any = None,
 ) -> Stability:
     """Cluster resampled and shuffled rows again, and compare with the partition of all rows.
 
@@ -120,20 +126,23 @@ def stability(
     ----------
     data : array-like, DataFrame or Dissimilarity
         As for `diana`.
-    clusters : int or scikit-learn clusterer
+    k : int or scikit-learn clusterer
         The number of DIANA clusters, with the scaling learnt once from all rows. Or an estimator
         with its own settings, which is cloned for each run. If it is fitted, its ``labels_``
         are the partition to test.
     tree : Tree, optional
-        The tree of this data under these settings, if it has been fitted already.
+        The tree of this data, if it has been fitted already. It supplies the settings that are
+        not given. A tree of other rows, another row order or other settings is refused.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
     resamples, shuffles : int, default 100
         The number of runs of each kind. One of them may be 0.
-    random_state : int or None, default 0
+    random_state : int, RandomState or None, default 0
         The result depends on this seed, and not on `n_jobs` or the backend.
-    metric, stand, types, weights, n_jobs, progress : optional
+    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
         As for `diana`.
+    clusters : optional
+        Another name for `k`.
 
     Returns
     -------
@@ -151,39 +160,46 @@ def stability(
     """
     if not whole_number(resamples, "resamples", 0) + whole_number(shuffles, "shuffles", 0):
         raise ValueError("resamples and shuffles are both 0, so nothing would be tested.")
-    if random_state is None:
-        random_state = int(np.random.default_rng().integers(2**32))
-    seed = whole_number(random_state, "random_state", 0)
+    if (k is None) == (clusters is None):
+        raise ValueError("Give k once: the number of clusters, or an estimator.")
+    k, seed = clusters if k is None else k, as_seed(random_state)
     refit: Refit
-    if hasattr(clusters, "fit_predict"):
-        if stand or nesting != "r" or any(x is not None for x in (metric, tree, types, weights)):
+    if hasattr(k, "fit_predict"):
+        settings = (metric, scaling, p, tree, types, weights)
+        if stand or nesting != "r" or any(each is not None for each in settings):
             raise ValueError(
-                "An estimator brings its own settings, so metric, stand, types, weights, tree "
-                "and nesting cannot apply. Set them on the estimator."
+                "An estimator brings its own settings, so metric, stand, scaling, p, types, "
+                "weights, tree and nesting cannot apply. Set them on the estimator."
             )
-        refit, labels = _by_estimator(clusters, data, seed)
-    elif np.ndim(clusters) or isinstance(clusters, Tree):
+        refit, labels = _by_estimator(k, data, seed)
+    elif np.ndim(k) or isinstance(k, Tree):
         raise ValueError(
             "stability clusters the rows again, so labels or a tree are not enough. Give the "
             "number of clusters, as in stability(data, 3, tree=tree), or an estimator."
         )
     else:
-        k = whole_number(clusters, "The number of clusters", 1)
-        distances = distances_of(data, metric, stand, types, weights, n_jobs)
-        if tree is None:
-            tree = fit(distances, n_jobs, progress)
-        elif tree.method != "diana":
+        k = whole_number(k, "The number of clusters", 1)
+        if tree is not None and (tree := as_tree(tree)).method != "diana":
             raise ValueError(
                 f"The tree was made by the method {tree.method!r}, but the runs would use classic "
                 "DIANA. Pass an estimator for that method in place of the number of clusters."
             )
-        else:
-            require_tree_of(distances, tree)
+        distances, tree = distances_and_tree(
+            data,
+            tree,
+            metric,
+            n_jobs,
+            progress,
+            stand=stand,
+            scaling=scaling,
+            p=p,
+            types=types,
+            weights=weights,
+        )
         labels = tree.cut(k, nesting=nesting)
         refit = partial(cut_rows, _stored_if_cheaper(distances, n_jobs), k=k, nesting=nesting)
 
-    n = len(labels)
-    partition = as_partition(labels, n)
+    n, partition = len(labels), Partition.of(labels)
     codes = np.full(n, SET_ASIDE)
     codes[partition.rows] = partition.codes
     run = partial(_run, refit, codes, len(partition.clusters), seed, resamples)
@@ -209,23 +225,14 @@ def _run(refit: Refit, codes: Indices, k: int, seed: int, resamples: int, run: i
         rows = shuffled_rows(len(codes), seed, run - resamples)
         return not same_partition(codes[rows], refit(rows))
     rows = resampled_rows(len(codes), seed, run)
-    return _best_jaccards(codes[rows], k, refit(rows))
-
-
-def _best_jaccards(codes: Indices, k: int, labels: Indices) -> Doubles:
-    """Match each of k old clusters with a new one. Rows set aside are no cluster to match."""
-    width = max(int(labels.max()), 0) + 2
-    counts = np.bincount((codes + 1) * width + labels + 1, minlength=(k + 1) * width)
-    shared = counts.reshape(k + 1, width)
-    old, new = shared.sum(axis=1, keepdims=True), shared.sum(axis=0)
-    best = (shared / np.maximum(old + new - shared, 1))[1:, 1:].max(axis=1)
-    return np.where(old[1:, 0], best, np.nan)
+    return best_jaccards(codes[rows], k, refit(rows))
 
 
 def _by_estimator(estimator: Any, data: Any, seed: int) -> tuple[Refit, NDArray[Any]]:
     from sklearn.utils import get_tags
 
-    template = seeded_clone(estimator, seed % 2**32, n_jobs=1, progress=False)
+    template = seeded_clone(estimator, seed, n_jobs=1, progress=False)
+    data = data if hasattr(data, "toarray") else as_native(data)  # some estimators take sparse rows
     if isinstance(data, Dissimilarity) and getattr(template, "metric", "") is None:
         template.set_params(metric="precomputed")
     pairwise = get_tags(template).input_tags.pairwise
@@ -233,12 +240,15 @@ def _by_estimator(estimator: Any, data: Any, seed: int) -> tuple[Refit, NDArray[
         if not pairwise:
             raise ValueError("For dissimilarities, give the estimator metric='precomputed'.")
         data = Dissimilarity(data).square()
-    if not hasattr(data, "shape"):
-        data = np.asarray(data)
     refit = partial(_fit_predict, template, data, pairwise)
-    fitted = getattr(estimator, "labels_", None)
-    labels = refit(np.arange(data.shape[0])) if fitted is None else fitted
-    return refit, as_partition(labels, data.shape[0]).labels
+    n = data.shape[0]
+    if (fitted := getattr(estimator, "labels_", None)) is None:
+        return refit, refit(np.arange(n))
+    names = index_names(data.index) if is_pandas(data, "DataFrame") else None
+    rows = SimpleNamespace(n=n, names=names, first_row=first_row_of(data))
+    if isinstance(tree := getattr(estimator, "tree_", None), Tree) and tree.n == n:
+        require_same_rows(tree, rows)
+    return refit, as_partition(fitted, rows).labels
 
 
 def _fit_predict(template: Any, data: Any, pairwise: bool, rows: Indices) -> Indices:

@@ -1,22 +1,8 @@
 """Does a published clustering reproduce, and if not, why?"""
 
-from pydiana._audit.audit import audit
-from pydiana._audit.data_input import Loaded
-from pydiana._audit.digits import decimals_shown
+from pydiana._audit.audit import audit, audit_input
 from pydiana._audit.figures import leeway
-from pydiana._audit.recipes import CORRELATIONS, Recipe
 from pydiana._audit.result import AuditResult, Divergence, Outcome
-from pydiana._audit.study import Study
+from pydiana._audit.trials import Workers
 
-__all__ = [
-    "CORRELATIONS",
-    "AuditResult",
-    "Divergence",
-    "Loaded",
-    "Outcome",
-    "Recipe",
-    "Study",
-    "audit",
-    "decimals_shown",
-    "leeway",
-]
+__all__ = ["AuditResult", "Divergence", "Outcome", "Workers", "audit", "audit_input", "leeway"]

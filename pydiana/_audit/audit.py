@@ -1,17 +1,34 @@
 """`audit`: read the inputs and the stated settings, and start the search."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pydiana._audit.claim_input import read_claim
-from pydiana._audit.data_input import IN_MEMORY, load_data, make_study
-from pydiana._audit.recipes import METRICS, SCALINGS, Recipe
-from pydiana._audit.result import AuditResult, Source
+import numpy as np
+
+from pydiana._audit.candidates import Candidates, clear_of_departures
+from pydiana._audit.read_claim import read_claim
+from pydiana._audit.result import AuditResult, InputRecord
 from pydiana._audit.search import search
-from pydiana._audit.study import Study
 from pydiana._audit.trials import Workers
-from pydiana._dissimilarity import Weights
-from pydiana._input import Types
+from pydiana._dissimilarity import Distances, Measure, Weights, as_distances
+from pydiana._files import Options, Reading, load
+from pydiana._input import Dissimilarity, Table, Types, as_native, as_table
+from pydiana._recipe import (
+    METRIC_WORDS,
+    Recipe,
+    column_names,
+    file_input,
+    has_r_code,
+    recipe_for,
+    selected,
+    with_names_column,
+    without_columns,
+)
+from pydiana._runtime import check_workers, counted, sha256
+
+MOST_ROWS = 100_000
 
 
 def audit(
@@ -21,8 +38,14 @@ def audit(
     *,
     stand: bool = False,
     scaling: str | None = None,
+    p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    exclude: Mapping[Any, Any] | None = None,
+    complete_rows: bool = False,
+    transpose: bool = False,
+    transform: str | None = None,
+    power: float | None = None,
     claim_column: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -35,9 +58,9 @@ def audit(
 
     Parameters
     ----------
-    data : path, DataFrame, array-like or Dissimilarity
-        At most 100,000 rows. Columns that only name or number the rows are set aside, as by
-        `read_table`, and then tried as a slip.
+    data : path, or anything that `diana` takes
+        At most 100,000 rows. An object is taken as given. A file is read as by `read_table`,
+        and its row numbers and identifiers are then tried as a column that was left in.
     claim : path, str, array-like, Series, Tree or mapping
         Labels, matched by row name where both sides have names; the heading of a column of
         `data` that holds them; a tree or a linkage matrix; a file with any of these; or printed
@@ -46,14 +69,25 @@ def audit(
         Under the key "labels" or "tree", the mapping may hold one of the other forms too.
     metric : str, optional
         The stated metric: "euclidean", "manhattan", "gower", "maximum", "canberra", "binary",
-        "pearson", "spearman" or "kendall"; or "precomputed" if `data` holds dissimilarities.
+        "minkowski", "pearson", "spearman" or "kendall"; or "precomputed" for dissimilarities.
         Once any setting is stated, the others are taken to be R's defaults.
     stand : bool, default False
         The authors state R's ``stand=TRUE``. Short for ``scaling="stand"``.
     scaling : {"none", "stand", "zscore", "zscore_n", "minmax"}, optional
         The stated scaling. "zscore" is R's ``scale``, and "zscore_n" is ``StandardScaler``.
-    types, weights : optional
-        Column types and weights for Gower's coefficient; see `daisy`.
+    p, types, weights : optional
+        As for `diana`.
+    exclude : mapping, optional
+        The authors left out the rows with these values, as in ``{"author": "Jay"}``. The key
+        "name" stands for the row names.
+    complete_rows : bool, default False
+        They left out the rows with a missing value, as R's ``na.omit`` does.
+    transpose : bool, default False
+        They clustered the columns.
+    transform : {"log", "log1p", "log2", "log10", "sqrt"}, optional
+        They applied this to each measurement, before any scaling.
+    power : float, optional
+        They raised each distance to this power.
     claim_column : str, optional
         The column of labels, where the claim is a table with several that could be.
     n_jobs : int, optional
@@ -80,48 +114,123 @@ def audit(
     >>> pydiana.audit(data, [1, 2, 1, 2, 3], metric="euclidean").verdict
     'reproduced'
     """
-    metric, scaling = _settings(metric, stand, scaling)
-    loaded = load_data(data, metric == "precomputed", types)
-    claimed, claim_source, claim_in_data = read_claim(claim, claim_column, loaded)
-    study, reading = make_study(loaded, claim_in_data, weights), loaded.reading
-    stated = _stated(study, metric or ("gower" if weights is not None else None), scaling)
-    path = None if reading.format == IN_MEMORY else reading.source
-    sources = (Source("data", path, reading.sha256, tuple(reading.lines())), claim_source)
-    return search(study, claimed, stated, sources, Workers(n_jobs, progress))
+    stated = {
+        "metric": metric,
+        "stand": stand,
+        "scaling": scaling,
+        "p": p,
+        "weights": weights,
+        "exclude": exclude,
+        "complete_rows": complete_rows,
+        "transpose": transpose,
+        "transform": transform,
+        "power": power,
+    }
+    precomputed, reading = str(metric).lower() == "precomputed", None
+    if isinstance(data, str | os.PathLike):
+        options = Options(kind="distances" if precomputed else None, types=types or {})
+        (data, reading), types = load(data, options), None
+    elif precomputed or isinstance(as_native(data), Dissimilarity):
+        data = as_distances(data, Measure("precomputed"), types, n_jobs)
+    else:
+        heading = getattr(getattr(data, "index", None), "name", None)
+        data, stated["exclude"] = as_table(data, types), with_names_column(exclude, heading)
+    workers = Workers(n_jobs, progress)
+    return audit_input(data, reading, stated, claim, claim_column, Options(), workers)
 
 
-def _settings(metric: Any, stand: bool, scaling: Any) -> tuple[str | None, str | None]:
-    name = None if metric is None else str(metric).lower()
-    if name not in (None, *METRICS):
+def audit_input(
+    data: Any,
+    reading: Reading | None,
+    settings: Mapping[str, Any],
+    given: Any,
+    claim_column: str | None,
+    options: Options,
+    workers: Workers,
+) -> AuditResult:
+    """Audit a `Table` or `Distances` or, with its `reading`, what the reader found in a file."""
+    check_workers(*workers)
+    settings = dict(settings)
+    aside: list[str] = []
+    identifiers: list[str] = []
+    if reading is None:
+        values = data.values if isinstance(data, Table) else data.condensed()
+        record = InputRecord("data", None, sha256(values), (_described(data),))
+    else:
+        record = InputRecord("data", reading.source, reading.sha256, tuple(reading.lines()))
+        identifiers = [name for name, why in reading.set_aside.items() if why == "identifiers"]
+        heading = given.get("labels") if isinstance(given, dict) else given
+        carried = [
+            *identifiers[:1],
+            *(settings["exclude"] or ()),
+            *[heading] * isinstance(heading, str),
+        ]
+        data, aside = file_input(data, reading, carried)
+        settings["exclude"] = with_names_column(settings["exclude"], reading.names_from)
+        if aside and np.ndim(settings["weights"]) == 1:
+            settings["weights"] = dict(zip(reading.columns, settings["weights"], strict=False))
+    base = recipe_for(data, **settings, drop=aside)
+    if not has_r_code(base):
         raise ValueError(
-            f"An audit has no metric {metric!r}. Use one of {', '.join(METRICS)}; for any other, "
-            "compute the dissimilarities and give those as the data."
+            f"An audit has no metric {base.metric!r}. Use one of {', '.join(METRIC_WORDS)}; for "
+            "any other, compute the dissimilarities and give those as the data."
         )
-    scaling = None if scaling is None else str(scaling).lower()
-    if scaling not in (None, *SCALINGS):
-        raise ValueError(f"Unknown scaling {scaling!r}. Use one of {', '.join(SCALINGS)}.")
-    if stand and scaling not in (None, "stand"):
-        raise ValueError(f"stand and the scaling {scaling!r} contradict each other. Give one.")
-    return name, "stand" if stand else scaling
+    _require_something_to_audit(selected(data, base))
+
+    known = [*reading.set_aside] if reading else []
+    claim, claim_record, column = read_claim(given, claim_column, data, base, known, options)
+    if isinstance(data, Table):
+        if column is not None:
+            data, base = _without_labels(data, base, column)
+        data = clear_of_departures(data)
+    has_row_numbers = reading is not None and "row numbers" in reading.set_aside.values()
+    n, dropped = selected(data, base).n, tuple(name for name in identifiers if name != column)
+    candidates = Candidates(data, base, n, dropped, has_row_numbers)
+    is_stated = any(value is not None and value is not False for value in settings.values())
+    stated = _meanings(candidates, settings["metric"] is None) if is_stated else []
+    return search(candidates, claim, stated, (record, claim_record), workers)
 
 
-def _stated(study: Study, metric: str | None, scaling: str | None) -> list[Recipe]:
+def _described(data: Table | Distances) -> str:
+    if isinstance(data, Distances):
+        return f"Distances between {counted(data.n, 'object')}, taken as given"
+    return f"{counted(data.n, 'row')} and {counted(data.schema.width, 'column')}, taken as given"
+
+
+def _require_something_to_audit(data: Table | Distances) -> None:
+    if data.n > MOST_ROWS:
+        raise ValueError(
+            f"The data has {data.n:,} rows, but an audit, which fits hundreds of trees, takes at "
+            f"most {MOST_ROWS:,}. Fit the stated settings with pydiana.diana, and compare its cut."
+        )
+    if (
+        isinstance(data, Table)
+        and not (np.fmin.reduce(data.values) < np.fmax.reduce(data.values)).any()
+    ):
+        raise ValueError("All rows of the data are alike, so it has no clusters. Check the file.")
+
+
+def _without_labels(table: Table, base: Recipe, column: str) -> tuple[Table, Recipe]:
+    """Take the claim's column out of the data or, if rows are excluded by it, out of the recipe."""
+    drop = tuple(name for name in base.drop if name != column)
+    if column in dict(base.exclude):
+        return table, replace(base, drop=(*drop, column))
+    names = column_names(table)
+    table = table._replace(schema=replace(table.schema, labels=tuple(names)))
+    return without_columns(table, [column]), replace(base, drop=drop)
+
+
+def _meanings(candidates: Candidates, metric_is_open: bool) -> list[Recipe]:
     """List what the stated settings can mean in R."""
-    if metric is None and scaling is None:
-        return []
-    if study.dissimilarity is not None:
-        applied = (None, "precomputed", study.dissimilarity.metric)
-        if scaling not in (None, "none") or metric not in applied:
-            raise ValueError(
-                "The data holds dissimilarities, so a metric and a scaling can no longer apply. "
-                "Leave them out, or give the table itself."
-            )
-        return [Recipe("precomputed")]
-    if metric == "precomputed":
-        raise ValueError("The metric is precomputed, but the data is a table. Give distances.")
-    if metric == "gower":
-        return [Recipe("gower")]
-    plain = Recipe(metric or "euclidean", scaling or "none", "codes" if study.mixed else None)
-    meanings = [Recipe("gower")] if study.mixed and metric is None else []
+    base = candidates.base
+    if isinstance(candidates.data, Distances):
+        return [base]
+    gower = replace(base, metric="gower", scaling="none")  # R's daisy ignores stand for it
+    if base.weights is not None if metric_is_open else base.metric == "gower":
+        return candidates.gowers(gower)
+    mixed = bool(selected(candidates.data, base).schema.mixed)
+    metric = "euclidean" if metric_is_open else base.metric
+    plain = replace(base, metric=metric, categories="codes" if mixed else None, weights=None)
     by_dist = replace(plain, by_dist=True)
-    return [*meanings, plain, *([by_dist] if by_dist in study.recipes() else [])]
+    meanings = candidates.gowers(gower) if mixed and metric_is_open else []
+    return [*meanings, plain, *[by_dist] * (by_dist in candidates.recipes())]

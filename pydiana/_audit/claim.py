@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._audit.figures import NOISE, Figures, shortfall
-from pydiana._audit.hierarchy import Hierarchy
 from pydiana._runtime import Doubles, Indices
-from pydiana._tree import Nesting, Tree, adjusted_rand
+from pydiana._tree import Hierarchy, Nesting, Tree, adjusted_rand
 
 MOST_CLUSTERS = 10  # where a claim gives no k, the cuts from 2 to this are tried
 
@@ -83,7 +82,7 @@ class Claim:
         if printed.dc is not None:
             miss += shortfall(tree.dc, printed.dc)
         if self.tree:
-            miss += self._miss_of_tree(tree, nesting)
+            miss += Hierarchy.of(tree, nesting).mismatch(self.hierarchy, self.tolerance)
         return Judgement(miss == 0, -miss, k)
 
     def _miss_of_cut(self, labels: Indices) -> float:
@@ -93,14 +92,3 @@ class Claim:
         if sizes := self.figures.sizes:
             miss += np.abs(np.sort(np.bincount(labels)) - sizes).sum() / len(labels)
         return float(miss)
-
-    def _miss_of_tree(self, tree: Tree, nesting: Nesting) -> float:
-        """Count the merges that differ. Heights come second, as they tell scalings apart."""
-        ours, theirs = Hierarchy.of(tree, nesting), self.hierarchy
-        other_joins = (ours.joins != theirs.joins).any(axis=1)
-        errors = np.abs(ours.heights - theirs.heights)
-        other_heights = errors > self.tolerance
-        if not other_heights.any():
-            return float(other_joins.mean())
-        spread = errors.sum() / (ours.heights.sum() + theirs.heights.sum())
-        return float(other_joins.mean() + (other_heights.mean() + spread) / 4)

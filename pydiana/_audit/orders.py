@@ -5,44 +5,54 @@ search: the recipes that come nearest get ever more of a fixed number of seeded 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from pydiana._audit.candidates import Candidates
 from pydiana._audit.claim import Claim
-from pydiana._audit.recipes import CORRELATIONS, Recipe
-from pydiana._audit.study import Study
-from pydiana._audit.trials import Trial, Workers, run
-from pydiana._dissimilarity import Distances
+from pydiana._audit.trials import Trial, Workers, reordered, run
+from pydiana._dissimilarity import CORRELATIONS, Distances
+from pydiana._input import Table, own_names
+from pydiana._recipe import Recipe, distances_by, selected
 from pydiana._runtime import Indices
 
 _ROUNDS = 4
 
 
-def affordable(study: Study, fewest: int, most: int) -> int:
+def affordable(data: Table | Distances, fewest: int, most: int) -> int:
     """Return a number of fits: `most` for small data, and an eighth as many at 2,000 rows."""
-    work = study.n**2 * max(1, len(study.variables) / 8)
+    work = data.n**2 * (max(1, data.schema.width / 8) if isinstance(data, Table) else 1)
     return int(np.clip(most * 5e5 / work, fewest, most))
 
 
-def is_slow(study: Study, recipe: Recipe) -> bool:
+def is_slow(n: int, recipe: Recipe) -> bool:
     """Say whether a recipe's distances, or its method, cost many times a plain fit."""
-    return study.n > 500 and (recipe.metric in CORRELATIONS or recipe.method != "diana")
+    return n > 500 and (recipe.metric in CORRELATIONS or recipe.method != "diana")
 
 
-def reordering(study: Study, recipe: Recipe) -> Callable[[Indices], Distances]:
+def reordering(chosen: Table | Distances, recipe: Recipe) -> Callable[[Indices], Distances]:
     """Return the recipe's distances as a function of the order of the rows."""
     if recipe.scaling in ("none", "minmax"):
-        return study.distances(recipe).subset
-    return lambda order: study.distances(recipe, order)  # a mean's last bit depends on the order
+        return distances_by(chosen, recipe).subset
+    return partial(reordered, chosen, recipe)  # a mean's last bit depends on the order
 
 
 def find_order(
-    study: Study, claim: Claim, trials: list[Trial], favoured: list[Recipe], workers: Workers
+    candidates: Candidates,
+    claim: Claim,
+    trials: list[Trial],
+    favoured: list[Recipe],
+    workers: Workers,
 ) -> tuple[Trial | None, int]:
     """Return a trial that matches under another order, if any is found, and the fits it took."""
-    per_round = min(affordable(study, 32, 1200) // _ROUNDS, 60 * len(trials))
-    entrants = [t for t in trials if t.recipe in favoured or not is_slow(study, t.recipe)]
+    data = candidates.data
+    per_round = min(
+        affordable(selected(data, candidates.base), 32, 1200) // _ROUNDS, 60 * len(trials)
+    )
+    entrants = [t for t in trials if t.recipe in favoured or not is_slow(candidates.n, t.recipe)]
     tried = spent = 0
     for turn in range(_ROUNDS):
         entrants = sorted(
@@ -50,24 +60,31 @@ def find_order(
         )
         entrants = entrants[: max(len(favoured) + 1, per_round // (8 * 2**turn))]
         tries = max(3, per_round // len(entrants))
-        tasks = [(study, claim, entrant, range(tried, tried + tries)) for entrant in entrants]
+        tasks = [(data, claim, entrant, range(tried, tried + tries)) for entrant in entrants]
         results = workers.map("Row orders", _climb, tasks)
         entrants, tried = [best for best, _ in results], tried + tries
         spent += sum(fits for _, fits in results)
         if found := [trial for trial in entrants if trial.judgement.matches]:
-            return min(found, key=lambda t: t.recipe.rank(favoured)), spent
+            return min(found, key=lambda t: candidates.rank(t.recipe, favoured)), spent
     return None, spent
 
 
-def _climb(study: Study, claim: Claim, best: Trial, tries: range) -> tuple[Trial, int]:
+def _climb(data: Table | Distances, claim: Claim, best: Trial, tries: range) -> tuple[Trial, int]:
     """Try orders in turn, and keep any that comes as near as the best so far."""
-    distances = reordering(study, best.recipe)
+    chosen = selected(data, best.recipe)
+    distances = reordering(chosen, best.recipe)
     random = np.random.default_rng(tries.start)
-    natural = islice(_natural_orders(study, claim), tries.start, None)
+    natural = islice(
+        _natural_orders(selected(data, replace(best.recipe, left_in=None)), claim),
+        tries.start,
+        None,
+    )
     for count in range(1, len(tries) + 1):
         order = next(natural, None)
         if order is None:
-            order = _shaken(np.arange(study.n) if best.order is None else best.order, claim, random)
+            order = _shaken(
+                np.arange(chosen.n) if best.order is None else best.order, claim, random
+            )
         trial = run(best.recipe, distances(order), order).judged(claim)
         if trial.judgement.closeness >= best.judgement.closeness:
             best = trial
@@ -76,17 +93,17 @@ def _climb(study: Study, claim: Claim, best: Trial, tries: range) -> tuple[Trial
     return best, len(tries)
 
 
-def _natural_orders(study: Study, claim: Claim) -> Iterator[Indices]:
+def _natural_orders(data: Table | Distances, claim: Claim) -> Iterator[Indices]:
     """Yield the orders that the authors' own table may have had."""
     if claim.listed is not None:
         yield claim.listed
-    yield np.arange(study.n)[::-1]
+    yield np.arange(data.n)[::-1]
     if claim.tree:
         yield claim.tree.order
-    if study.names:
-        yield np.argsort([name.casefold() for name in study.names], kind="stable")
-    for variable in study.variables[:10]:
-        yield np.argsort(variable.values, kind="stable")
+    if own_names(data.names):
+        yield np.argsort([name.casefold() for name in data.names or ()], kind="stable")
+    for column in data.values.T[:10] if isinstance(data, Table) else ():
+        yield np.argsort(column, kind="stable")
 
 
 def _shaken(order: Indices, claim: Claim, random: np.random.Generator) -> Indices:

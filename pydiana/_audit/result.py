@@ -1,11 +1,13 @@
 """What an audit found, as plain values. Rows and clusters count from 0."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from pydiana._audit.claim import Claim
-from pydiana._audit.recipes import Recipe
-from pydiana._audit.study import Study
+from pydiana._dissimilarity import Distances
+from pydiana._input import Names, Table, own_names
+from pydiana._recipe import Recipe, selected
 from pydiana._runtime import Indices
 from pydiana._tree import Tree
 
@@ -13,7 +15,7 @@ Verdict = Literal["reproduced", "other_settings", "row_order", "not_reproduced"]
 
 
 @dataclass(frozen=True)
-class Source:
+class InputRecord:
     """One input: its file, if it came from one, and how it was read."""
 
     role: str  # "data" or "claim"
@@ -48,7 +50,7 @@ class Outcome:
     silhouette: float
     ari: float | None  # None, like `differing_rows`, if only figures were claimed
     differing_rows: Indices | None = field(repr=False)
-    partners: Indices | None = field(repr=False)  # each cluster's claimed twin, or -1
+    partners: Indices | None = field(repr=False)  # each cluster's claimed partner, or -1
     figures: tuple[FigureCheck, ...]
 
 
@@ -137,7 +139,7 @@ class AuditResult:
     cut : Cut
     fragility : tuple of Disturbance
     cautions : tuple of str
-    sources : tuple of Source
+    sources : tuple of InputRecord
     versions : dict
     """
 
@@ -156,14 +158,19 @@ class AuditResult:
     cut: Cut
     fragility: tuple[Disturbance, ...]
     cautions: tuple[str, ...]
-    sources: tuple[Source, ...]
+    sources: tuple[InputRecord, ...]
     versions: dict[str, str]
-    study: Study
+    data: Table | Distances
     claim: Claim
 
     @property
     def recipe(self) -> Recipe:
         return self.outcome.recipe
+
+    @cached_property
+    def names(self) -> Names:
+        """The names of the rows that were clustered."""
+        return own_names(selected(self.data, self.recipe).names)
 
     def __repr__(self) -> str:
         return f"AuditResult(verdict={self.verdict!r}, summary={self.summary!r})"

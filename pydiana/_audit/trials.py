@@ -7,16 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._agglomerative import rival_tree
-from pydiana._analysis import as_partition, silhouettes
+from pydiana._analysis import silhouettes
+from pydiana._audit.candidates import Candidates
 from pydiana._audit.claim import Claim, Judgement
-from pydiana._audit.hierarchy import Hierarchy
-from pydiana._audit.recipes import Recipe
-from pydiana._audit.study import Study
 from pydiana._dissimilarity import Distances
-from pydiana._divisive import fit
-from pydiana._runtime import Doubles, Indices, first_number, joblib_map
-from pydiana._tree import Tree
+from pydiana._input import Table, row_numbers
+from pydiana._recipe import Recipe, distances_by, selected, tree_by
+from pydiana._runtime import Doubles, Indices, joblib_map
+from pydiana._tree import Hierarchy, Partition, Tree
 
 _SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 
@@ -47,7 +45,7 @@ class Run:
         if not all(0 < labels.max() < n - 1 for labels in cuts):
             return [np.nan] * len(cuts)
         rows = slice(None) if self.order is None else self.order
-        partitions = [as_partition(labels[rows], n) for labels in cuts]
+        partitions = [Partition.of(labels[rows]) for labels in cuts]
         return [widths.mean for widths in silhouettes(self.distances, partitions, 1)]
 
     def judged(self, claim: Claim) -> Trial:
@@ -63,36 +61,39 @@ def run(
     condensed: Doubles | None = None,
 ) -> Run:
     """Apply a recipe's method to its distances, which list the rows in `order`."""
-    if recipe.method == "diana":
-        tree = fit(distances, n_jobs=1, progress=False)
-    else:
-        condensed = distances.condensed(n_jobs=1) if condensed is None else condensed
-        tree = rival_tree(condensed, distances.n, recipe.method)
+    tree = tree_by(distances, recipe, condensed=condensed)
     if order is not None:
         seeds = None if tree.seeds is None else order[tree.seeds]
         tree = replace(tree, order=order[tree.order], seeds=seeds, names=None)
     return Run(recipe, tree, distances, order)
 
 
-def rerun(study: Study, recipe: Recipe, order: Indices | None = None) -> Run:
+def reordered(chosen: Table | Distances, recipe: Recipe, order: Indices | None) -> Distances:
+    """Return a recipe's distances among its selected rows, which are first put in `order`."""
+    if order is None:
+        return distances_by(chosen, recipe)
+    if isinstance(chosen, Distances):
+        return distances_by(chosen.subset(order), recipe)
+    return distances_by(chosen._replace(values=chosen.values[order], names=None), recipe)
+
+
+def rerun(data: Table | Distances, recipe: Recipe, order: Indices | None = None) -> Run:
     """Run a recipe from the start."""
-    distances = study.distances(recipe, order)
-    return run(recipe, replace(distances, names=study.names) if order is None else distances, order)
+    return run(recipe, reordered(selected(data, recipe), recipe, order), order)
 
 
-def try_recipe(study: Study, claim: Claim, recipe: Recipe, stated: bool) -> list[Trial] | str:
+def try_recipe(
+    candidates: Candidates, claim: Claim, recipe: Recipe, stated: bool
+) -> list[Trial] | str:
     """Judge every method and nesting on a recipe's distances, or say why there are none."""
-    numbering = first_number.set(1)  # for the report, and the same on every worker
     try:
-        first = rerun(study, recipe)
+        first = rerun(candidates.data, recipe)
     except ValueError as error:  # as when two rows have no column in common
-        return str(error)
-    finally:
-        first_number.reset(numbering)
+        return _reason(candidates.data, recipe) or str(error)
     runs = [first]
     if _nesting_matters(first.tree, claim):
         runs.append(replace(first, recipe=replace(recipe, nesting="splits")))
-    if (rivals := study.rivals(recipe, stated)) and first.tree.height.max() < _SAFE_TO_SQUARE:
+    if (rivals := candidates.rivals(recipe, stated)) and first.tree.height.max() < _SAFE_TO_SQUARE:
         condensed = first.distances.condensed(n_jobs=1)
         runs += [run(replace(recipe, method=m), first.distances, None, condensed) for m in rivals]
 
@@ -105,6 +106,16 @@ def try_recipe(study: Study, claim: Claim, recipe: Recipe, stated: bool) -> list
             trial = trial._replace(tree=each.tree, silhouette=width)
         trials.append(trial)
     return trials
+
+
+def _reason(data: Table | Distances, recipe: Recipe) -> str | None:
+    """Word a refusal again for the report, which counts unnamed rows from 1."""
+    if data.names is None and isinstance(data, Table):
+        try:
+            rerun(data._replace(names=row_numbers(data.n)), recipe)
+        except ValueError as error:
+            return str(error)
+    return None
 
 
 def _nesting_matters(tree: Tree, claim: Claim) -> bool:
@@ -121,8 +132,8 @@ class Workers(NamedTuple):
 
     def map(self, title: str, task: Callable[..., Any], arguments: Sequence[tuple]) -> list[Any]:
         """Call `task` with each tuple of arguments, through joblib."""
-        return joblib_map(partial(_call, task, arguments), range(len(arguments)), *self, title)
+        return joblib_map(partial(_call, task), arguments, *self, title)
 
 
-def _call(task: Callable[..., Any], arguments: Sequence[tuple], index: int) -> Any:
-    return task(*arguments[index])
+def _call(task: Callable[..., Any], arguments: tuple) -> Any:
+    return task(*arguments)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from pydiana._audit.candidates import MATRIX_ROWS
 from pydiana._audit.claim import Claim
-from pydiana._audit.recipes import Recipe
 from pydiana._audit.result import Cut, Disturbance, Match, Outcome, Verdict
-from pydiana._audit.study import MATRIX_ROWS, Study
+from pydiana._recipe import Recipe
 from pydiana._runtime import counted
 
 
@@ -72,7 +72,7 @@ def weakness(claim: Claim, n: int, matches: Sequence[Match], tried: int) -> list
     return cautions
 
 
-def cautions(study: Study, found: Outcome, cut: Cut, fragility: Sequence[Disturbance]) -> list[str]:
+def cautions(n: int, found: Outcome, cut: Cut, fragility: Sequence[Disturbance]) -> list[str]:
     """Say what a reader should know about the named recipe and its result."""
     recipe, said = found.recipe, []
     if recipe.left_in:
@@ -92,7 +92,7 @@ def cautions(study: Study, found: Outcome, cut: Cut, fragility: Sequence[Disturb
     shuffles = fragility[0]
     if changed := shuffles.runs - shuffles.unchanged:
         said.append(f"Shuffling the rows changed the result in {changed} of {shuffles.runs} runs.")
-    if study.n > MATRIX_ROWS:
+    if n > MATRIX_ROWS:
         said.append(
             f"With more than {MATRIX_ROWS:,} rows, correlations and methods other than DIANA "
             "were not searched."

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from pydiana._cli.inputs import load_input
 from pydiana._cli.outputs import check_outputs
-from pydiana._cli.reading_options import reading_options
+from pydiana._cli.reading_options import as_options, reading_options
+from pydiana._cli.recipe_options import load_data, recipe_options
 
 
 @click.command(short_help="Check whether a published clustering reproduces.")
@@ -22,13 +22,6 @@ from pydiana._cli.reading_options import reading_options
 @click.option("--dc", metavar="NUMBER", help="The claimed divisive coefficient, as printed.")
 @click.option("--silhouette", metavar="NUMBER", help="The claimed mean silhouette, as printed.")
 @click.option("-k", metavar="K", help="The claimed number of clusters.")
-@click.option("--metric", metavar="NAME", help="The stated metric, such as euclidean or gower.")
-@click.option("--stand", is_flag=True, help="The authors state R's stand=TRUE.")
-@click.option(
-    "--scaling",
-    metavar="NAME",
-    help="The stated scaling: none, stand, zscore (R's scale), zscore_n (StandardScaler), minmax.",
-)
 @click.option(
     "--out",
     required=True,
@@ -37,23 +30,23 @@ from pydiana._cli.reading_options import reading_options
     help="Where to write audit.html, audit.json and audit.R.",
 )
 @click.option("--jobs", "n_jobs", type=int, metavar="N", help="Threads; every core by default.")
+@recipe_options
 @reading_options
 def audit(
     data: str,
     claim: str | None,
     claim_column: str | None,
-    metric: str | None,
-    stand: bool,
-    scaling: str | None,
     out: Path,
     n_jobs: int | None,
+    steps: dict[str, Any],
     reading: dict[str, Any],
     **figures: str | None,
 ) -> None:
     """Check whether a clustering of DATA reproduces and, if not, find out why.
 
     The verdict is reproduced, other_settings, row_order or not_reproduced. Only the first exits
-    with 0. Options from --sep on say how to read DATA.
+    with 0. Options from --exclude to --power state the authors' recipe, and those from --sep on
+    say how to read DATA.
     """
     if claim is None and claim_column is not None:
         claim, claim_column = claim_column, None
@@ -61,24 +54,13 @@ def audit(
         raise click.UsageError("Give --claim, or printed figures: --sizes, --dc or --silhouette.")
     check_outputs([data, claim or data], (out / f"audit.{end}" for end in ("html", "json", "R")))
 
-    from pydiana import _audit
-    from pydiana._audit import Loaded
+    from pydiana._audit import Workers, audit_input
     from pydiana._report import audit_files
     from pydiana._runtime import write_files
 
-    if metric and metric.lower() == "precomputed":
-        reading["kind"] = "distances"
-    loaded = load_input(data, reading)
-    result = _audit.audit(
-        Loaded(loaded.data, loaded.reading),
-        {"labels": claim, **figures},
-        metric,
-        stand=stand,
-        scaling=scaling,
-        weights=loaded.weights,
-        claim_column=claim_column,
-        n_jobs=n_jobs,
-    )
+    given, workers = {"labels": claim, **figures}, Workers(n_jobs, None)
+    loaded = load_data(data, reading, steps)
+    result = audit_input(*loaded, given, claim_column, as_options(reading), workers)
     write_files({out / name: text for name, text in audit_files(result).items()})
     click.echo(f"{result}\nVerdict: {result.verdict}")
     click.echo(

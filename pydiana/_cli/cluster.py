@@ -3,22 +3,23 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from pydiana._cli.inputs import Input, load_input
 from pydiana._cli.outputs import check_outputs
 from pydiana._cli.reading_options import reading_options
+from pydiana._cli.recipe_options import load_recipe, recipe_options
 
 if TYPE_CHECKING:
-    from pydiana._segmentation import Segmentation
+    from pydiana._recipe import Clustering, Recipe
 
 _NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
 _ONLY_FOR = {
-    "diana": ("height", "nesting", "trees", "weights"),
+    "diana": ("height", "nesting", "trees", "weights", "p", "power"),
     "spectral": ("affinity", "neighbors"),
 }
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -36,13 +37,6 @@ _STDOUT = Path("-")
 @click.option(
     "--method", type=click.Choice(list(_ONLY_FOR), False), default="diana", help="By default diana."
 )
-@click.option(
-    "--metric",
-    metavar="NAME",
-    help="euclidean, manhattan, gower, cosine, kendall, precomputed and others. By default "
-    "euclidean for numbers and gower for mixed columns.",
-)
-@click.option("--stand", is_flag=True, help="Standardise the columns first.")
 @click.option(
     "--nesting",
     type=click.Choice(["r", "splits"], False),
@@ -90,6 +84,7 @@ _STDOUT = Path("-")
 @click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Threads; every core by default."
 )
+@recipe_options
 @reading_options
 def cluster(
     data: str,
@@ -97,6 +92,7 @@ def cluster(
     trees: tuple[Path, ...],
     report: Path | None,
     resamples: int | None,
+    steps: dict[str, Any],
     reading: dict[str, Any],
     **how: Any,
 ) -> None:
@@ -112,37 +108,41 @@ def cluster(
     check_outputs([data], filter(None, (labels, *trees, report)))
     if how["affinity"] == "precomputed":
         reading["kind"] = reading["kind"] or "data"
-    elif str(how["metric"]).lower() == "precomputed":
-        reading["kind"] = reading["kind"] or "distances"
 
     from pydiana._files import labels_csv, rds_bytes
-    from pydiana._runtime import write_files
+    from pydiana._input import own_names
+    from pydiana._recipe import cautions_about, cluster_by, outlier_note
+    from pydiana._runtime import warn, write_files
 
-    source = load_input(data, reading)
+    table, recipe, record = load_recipe(data, reading, steps)
     with _noting_warnings() as cautions:
-        found = _segment(source, **how)
-    files: dict[Path, str | bytes] = {}
-    if labels:
-        files[labels] = labels_csv(found.names, found.labels + 1)
+        found = cluster_by(table, _with_method(recipe, steps, **how), how["jobs"])
+        for caution in cautions_about(found):
+            warn(caution)
+    headed = record.names_from and not record.names_from.startswith("the unheaded")
+    names_heading = record.names_from if headed and not recipe.transpose else None
+    notes = list(filter(None, (found.nesting_note, outlier_note(found, names_heading or "name"))))
+    csv = labels_csv(found.data.names, found.labels + 1) if labels or piped else ""
+    files: dict[Path, str | bytes] = {labels: csv} if labels else {}
     for path in trees:
         assert found.tree is not None
-        as_rds = path.suffix.lower() == ".rds"
-        files[path] = (
-            rds_bytes(found.tree) if as_rds else found.tree.to_newick(nesting=found.nesting) + "\n"
-        )
+        if path.suffix.lower() == ".rds":
+            files[path] = rds_bytes(replace(found.tree, names=own_names(found.tree.names)))
+        else:
+            files[path] = found.tree.to_newick(nesting=how["nesting"]) + "\n"
     if report:
+        from pydiana._recipe import evidence_for
         from pydiana._report import cluster_page
-        from pydiana._segmentation import gather
 
-        evidence = gather(found, resamples, how["seed"], how["jobs"])
-        files[report] = cluster_page(found, evidence, source.reading, cautions)
+        evidence = evidence_for(found, resamples, how["seed"], how["jobs"])
+        files[report] = cluster_page(found, evidence, record, [*notes, *cautions])
     write_files(files)
 
-    click.echo("\n".join(_summary(found)), err=piped)
+    click.echo("\n".join([*_summary(found), *notes]), err=piped)
     for path in files:
         click.echo(f"Wrote {click.format_filename(path)}", err=True)
     if piped:  # as bytes, so that it is UTF-8 like the file whatever the terminal's encoding
-        click.echo(labels_csv(found.names, found.labels + 1).encode(), nl=False)
+        click.echo(csv.encode(), nl=False)
 
 
 def _refuse_contradictions(context: click.Context) -> None:
@@ -163,9 +163,15 @@ def _refuse_contradictions(context: click.Context) -> None:
             f"The spectral method is Euclidean, so --metric {values['metric']} cannot apply. Use "
             "--method diana or, for a matrix of similarities, --affinity precomputed."
         )
-    unused = [flags[name] for name in ("metric", "stand", "neighbors") if name in flags]
+    unused = [
+        flags[name]
+        for name in ("metric", "stand", "scaling", "neighbors", "exclude", "complete_rows")
+        if name in flags
+    ]
     if values["affinity"] == "precomputed" and unused:
         raise click.UsageError(f"{unused[0]} cannot apply to --affinity precomputed. Omit it.")
+    if "seed" in flags and values["method"] != "spectral" and "report" not in flags:
+        raise click.UsageError("--seed has no effect without --report: DIANA is not random.")
     if "resamples" in flags and "report" not in flags:
         raise click.UsageError("--resamples is for the report. Add --report FILE.html.")
     if values["report"] == _STDOUT:
@@ -193,30 +199,19 @@ def _noting_warnings() -> Iterator[list[str]]:
         yield texts
 
 
-def _segment(source: Input, **how: Any) -> "Segmentation":
-    from pydiana._segmentation import by_diana, by_spectral
-
-    if how["method"] == "spectral":
-        settings = {"affinity": how["affinity"], "random_state": how["seed"], "n_jobs": how["jobs"]}
-        if how["neighbors"]:
-            settings["n_neighbors"] = how["neighbors"]
-        if how["stand"]:
-            settings["scaling"] = "standard"
-        return by_spectral(source.data, how["k"], source.types, **settings)
-    return by_diana(
-        source.data,
-        how["k"],
-        how["height"],
-        metric=how["metric"],
-        stand=how["stand"],
-        types=source.types,
-        weights=source.weights,
-        nesting=how["nesting"],
-        n_jobs=how["jobs"],
-    )
+def _with_method(recipe: "Recipe", steps: dict[str, Any], **how: Any) -> "Recipe":
+    recipe = replace(recipe, **{name: how[name] for name in ("method", "nesting", "k", "height")})
+    if how["method"] != "spectral":
+        return recipe
+    settings = {"affinity": how["affinity"], "random_state": how["seed"]}
+    if how["neighbors"]:
+        settings["n_neighbors"] = how["neighbors"]
+    if steps["stand"] or steps["scaling"]:
+        settings["scaling"] = recipe.scaling if steps["scaling"] else "standard"
+    return replace(recipe, spectral=tuple(settings.items()))
 
 
-def _summary(found: "Segmentation") -> Iterator[str]:
+def _summary(found: "Clustering") -> Iterator[str]:
     from pydiana._runtime import listing
 
     yield f"{found.method}, {len(found.labels):,} rows"
@@ -225,5 +220,3 @@ def _summary(found: "Segmentation") -> Iterator[str]:
         yield f"Divisive coefficient (dc): {dc}"
     yield found.reason if found.choice is None else repr(found.choice)
     yield f"Cluster sizes: {listing(found.sizes.tolist(), 50)}"
-    if note := found.nesting_note:
-        yield note

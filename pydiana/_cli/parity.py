@@ -9,9 +9,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from pydiana._cli.inputs import load_input
 from pydiana._cli.outputs import check_outputs
 from pydiana._cli.reading_options import reading_options
+from pydiana._cli.recipe_options import load_recipe, recipe_options
 
 _SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs", "dask")
 _ALWAYS = ("data", "out", "timeout")
@@ -48,11 +48,12 @@ _ALWAYS = ("data", "out", "timeout")
     help="Suite: the first case's seed.",
 )
 @click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Suite: run N copies of R at once."
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Suite: run N copies of R at once; one a core by default.",
 )
 @click.option("--dask", metavar="ADDRESS", help="Suite: spread the cases over this Dask cluster.")
-@click.option("--metric", metavar="NAME", help="As in pydiana cluster.")
-@click.option("--stand", is_flag=True, help="Standardise the columns first.")
 @click.option(
     "-k",
     "--clusters",
@@ -62,6 +63,7 @@ _ALWAYS = ("data", "out", "timeout")
     metavar="K",
     help="Clusters for the spectral check. By default 3. DIANA is checked at every k.",
 )
+@recipe_options
 @reading_options
 def parity(
     data: str | None,
@@ -72,9 +74,8 @@ def parity(
     seed: int,
     jobs: int | None,
     dask: str | None,
-    metric: str | None,
-    stand: bool,
     k: int,
+    steps: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Compare every field of the tree with R's, and the spectral method with scikit-learn's.
@@ -98,10 +99,8 @@ def parity(
 
     record = None
     if data:
-        table, record, types, weights = load_input(data, reading)
-        options: dict[str, Any] = {"stand": stand, "types": types, "weights": weights}
-        name = Path(record.source).name
-        result = check_data(table, name, metric, n_clusters=k, timeout=timeout, **options)
+        table, recipe, record = load_recipe(data, reading, steps)
+        result = check_data(table, recipe, Path(record.source).name, k, timeout)
     else:
         click.echo("Running the built-in suite. The first run also compiles.", err=True)
         with _on_dask(dask) if dask else nullcontext():

@@ -33,14 +33,18 @@ def as_distances(
     if isinstance(given, Table):
         _warn_if_distances(given.values)
         return distances_in(given, encoding_for(given, measure, "diana"))
-    own = given.metric if isinstance(given, Dissimilarity) else None
+    require_no_settings(measure, types, given.metric if isinstance(given, Dissimilarity) else None)
+    return replace(as_precomputed(given, n_jobs), first_row=first_row_of(data))
+
+
+def require_no_settings(measure: Measure, types: Types | None, made_by: str | None) -> None:
+    """Refuse settings for dissimilarities, other than the name of the metric that made them."""
     unused = measure.scaling != "none" or measure.p or types or measure.weights is not None
-    if unused or measure.metric not in (None, "precomputed", own):
+    if unused or measure.metric not in (None, "precomputed", made_by):
         raise ValueError(
             "The input is dissimilarities, so a metric, scaling, types and weights can no "
             "longer apply. Leave them out, or pass the data itself."
         )
-    return replace(as_precomputed(given, n_jobs), first_row=first_row_of(data))
 
 
 def encoding_for(table: Table, measure: Measure, style: Style) -> Encoding:

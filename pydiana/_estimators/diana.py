@@ -11,27 +11,39 @@ from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pydiana._analysis import (
-    SET_ASIDE,
-    choose_k,
     comparable_rows,
+    compare_cuts,
+    detector_scaling,
     fit_detector,
     label_by_nearest,
-    prepared,
     seeded_clone,
+    with_indicators,
 )
-from pydiana._dissimilarity import Distances, Encoding, Metric, Weights, as_distances, as_measure
+from pydiana._dissimilarity import (
+    Distances,
+    Encoding,
+    Measure,
+    Metric,
+    Weights,
+    as_distances,
+    as_measure,
+    settled,
+)
 from pydiana._divisive import fit, fit_median
+from pydiana._estimators.check_features import check_features
 from pydiana._input import (
     Dissimilarity,
     Table,
     Types,
+    as_native,
     as_table,
     as_table_like,
+    first_row_of,
     index_names,
     is_pandas,
 )
-from pydiana._runtime import Indices, place
-from pydiana._tree import Nesting
+from pydiana._runtime import Indices
+from pydiana._tree import SET_ASIDE, Nesting
 
 
 class Diana(ClusterMixin, BaseEstimator):
@@ -44,7 +56,7 @@ class Diana(ClusterMixin, BaseEstimator):
         `distance_threshold` is given.
     distance_threshold : float, optional
         Split until no cluster's diameter exceeds this, in place of `n_clusters`.
-    metric, stand, types, weights : optional
+    metric, stand, scaling, p, types, weights : optional
         As for `diana`. By default Euclidean for numeric data and Gower for a mixed DataFrame.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
@@ -92,7 +104,9 @@ class Diana(ClusterMixin, BaseEstimator):
         "n_clusters": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"}), None],
         "distance_threshold": [Interval(Real, 0, np.inf, closed="both"), None],
         "metric": [str, callable, None],
-        "stand": ["boolean"],
+        "stand": "no_validation",
+        "scaling": [str, None],
+        "p": [Real, None],
         "types": [HasMethods("items"), None],
         "weights": "no_validation",
         "nesting": [StrOptions({"r", "splits"})],
@@ -115,6 +129,8 @@ class Diana(ClusterMixin, BaseEstimator):
         distance_threshold: float | None = None,
         metric: Metric | None = None,
         stand: bool = False,
+        scaling: str | None = None,
+        p: float | None = None,
         types: Types | None = None,
         weights: Weights | None = None,
         nesting: Nesting = "r",
@@ -129,6 +145,8 @@ class Diana(ClusterMixin, BaseEstimator):
         self.distance_threshold = distance_threshold
         self.metric = metric
         self.stand = stand
+        self.scaling = scaling
+        self.p = p
         self.types = types
         self.weights = weights
         self.nesting = nesting
@@ -168,10 +186,12 @@ class Diana(ClusterMixin, BaseEstimator):
                     "Give a detector such as IsolationForest() or LocalOutlierFactor()."
                 )
             self.outlier_detector_ = seeded_clone(self.outlier_detector, self.random_state)
-        if self._precomputed or isinstance(X, Dissimilarity):
-            labels = self._fit_dissimilarities(X)
+        measure = as_measure(self.metric, self.stand, self.scaling, self.p, self.weights)
+        native = as_native(X)
+        if self._precomputed or isinstance(native, Dissimilarity):
+            labels = self._fit_dissimilarities(native, measure)
         else:
-            labels = self._fit_table(X)
+            labels = self._fit_table(native, measure, first_row_of(X))
         labels[self.tree_rows_] = self._tree_labels
         self.labels_ = labels
         return self
@@ -194,37 +214,37 @@ class Diana(ClusterMixin, BaseEstimator):
         ndarray of shape (m,)
         """
         check_is_fitted(self)
+        X = as_native(X)
         if self._encoding is None:
             return self._label_dissimilarities(X)
         schema = self._encoding.schema
         if not (schema.labels and is_pandas(X, "DataFrame")):  # which is matched by label instead
-            _check_array(X, least_rows=1)
-            validate_data(self, X, reset=False, skip_check_array=True)
+            check_features(self, X, reset=False)
         return self._label_table(X, as_table_like(X, schema), self._encoding)
 
     @property
     def _precomputed(self) -> bool:
         return str(self.metric).lower() == "precomputed"
 
-    def _fit_table(self, X: Any) -> Indices:
-        _check_array(X, least_rows=2)
-        validate_data(self, X, skip_check_array=True)
-        table = as_table(X, self.types)
-        n = len(table.values)
+    def _fit_table(self, X: Any, measure: Measure, first_row: int | None) -> Indices:
+        check_features(self, X)
+        table = as_table(X, self.types)._replace(first_row=first_row)
+        n, measure = table.n, settled(table, measure)
         sample = self._draw(n)
         rows = comparable_rows(table, sample)
+        self._detector_scaling = None
         if (detector := self.outlier_detector_) is not None:
-            self._detects_on_values = not hasattr(detector, "steps")
-            if self._detects_on_values:
-                self.outlier_detector_ = prepared(detector, table.schema, self.metric, self.stand)
-            seen = _safe_indexing(table.values if self._detects_on_values else X, rows)
+            if hasattr(detector, "steps"):
+                seen = _safe_indexing(X, rows)
+            else:
+                candidates = table.take_rows(rows)
+                self._detector_scaling = detector_scaling(candidates, measure)
+                seen = self._detector_scaling.scaled(candidates)
+                self.outlier_detector_ = with_indicators(detector, table.schema)
             rows = rows[~fit_detector(self.outlier_detector_, seen)]
         self._require_rows(len(rows), n)
-        some = table
-        if len(rows) < n:  # the rows keep their numbers as names, for messages and plots
-            names = tuple(table.names[i] if table.names else place(i, None) for i in rows.tolist())
-            some = Table(table.values[rows], names, table.schema)
-        distances = self._distances(some)
+        some = table.take_rows(rows) if len(rows) < n else table
+        distances = as_distances(some, measure, n_jobs=self.n_jobs)
         self._grow(distances, rows)
         self._encoding = distances.encoding
         assert self._encoding is not None
@@ -233,13 +253,13 @@ class Diana(ClusterMixin, BaseEstimator):
         labels[sample] = SET_ASIDE
         return labels
 
-    def _fit_dissimilarities(self, X: Any) -> Indices:
+    def _fit_dissimilarities(self, X: Any, measure: Measure) -> Indices:
         if self.max_samples is not None:
             raise ValueError(
                 "max_samples saves nothing once all dissimilarities are computed. "
                 "Leave it out, or pass the data itself."
             )
-        distances = self._distances(X)
+        distances = as_distances(X, measure, self.types, self.n_jobs)
         n, rows = distances.n, np.arange(distances.n)
         self.__dict__.pop("feature_names_in_", None)
         self.n_features_in_, self._names, self._encoding = n, distances.names, None
@@ -257,8 +277,8 @@ class Diana(ClusterMixin, BaseEstimator):
     def _label_table(self, X: Any, table: Table, encoding: Encoding) -> Indices:
         labels = label_by_nearest(encoding, self._points, self._tree_labels, table, self.n_jobs)
         if hasattr(self.outlier_detector_, "predict") and len(labels):
-            if self._detects_on_values:
-                X = table.values
+            if self._detector_scaling is not None:
+                X = self._detector_scaling.scaled(table)
             elif table.schema.labels and is_pandas(X, "DataFrame"):
                 X = X[list(table.schema.labels)]
             labels[self.outlier_detector_.predict(X) == SET_ASIDE] = SET_ASIDE
@@ -277,10 +297,6 @@ class Diana(ClusterMixin, BaseEstimator):
         if hasattr(self.outlier_detector_, "predict"):
             labels[self.outlier_detector_.predict(matrix) == SET_ASIDE] = SET_ASIDE
         return labels
-
-    def _distances(self, data: Any) -> Distances:
-        measure = as_measure(self.metric, self.stand, weights=self.weights)
-        return as_distances(data, measure, self.types, self.n_jobs)
 
     def _draw(self, n: int) -> Indices:
         """Return the rows to fit, in their original order."""
@@ -308,12 +324,8 @@ class Diana(ClusterMixin, BaseEstimator):
             tree = fit(distances, self.n_jobs, self.progress)
         self.tree_, self.tree_rows_, self.choice_ = tree, rows, None
         if self.n_clusters == "auto":
-            self.choice_ = choose_k(
-                distances,
-                tree=tree,
-                nesting=self.nesting,
-                n_jobs=self.n_jobs,
-                progress=self.progress,
+            self.choice_ = compare_cuts(
+                distances, tree, None, self.nesting, self.n_jobs, self.progress
             )
             self._tree_labels = self.choice_.labels
         elif self.distance_threshold is not None:
@@ -330,12 +342,3 @@ class Diana(ClusterMixin, BaseEstimator):
         tags.input_tags.pairwise = tags.input_tags.positive_only = self._precomputed
         tags.input_tags.allow_nan = not self._precomputed
         return tags
-
-
-def _check_array(X: Any, least_rows: int) -> None:
-    """Refuse what scikit-learn refuses in an array, in its words. Text may be categories."""
-    if hasattr(X, "columns"):
-        return
-    array = check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=least_rows)
-    if array.dtype == object and not any(isinstance(cell, str) for cell in array.flat):
-        check_array(array, ensure_all_finite=False)

@@ -12,9 +12,28 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pydiana._dissimilarity import SCALINGS
 from pydiana._divisive import diana
-from pydiana._input import Names, index_names
-from pydiana._runtime import Doubles, Indices, one_native_thread, place, warn
+from pydiana._estimators.check_features import check_features
+from pydiana._input import (
+    Dissimilarity,
+    Names,
+    Table,
+    as_native,
+    as_table,
+    first_row_of,
+    index_names,
+    is_pandas,
+)
+from pydiana._runtime import (
+    Doubles,
+    Indices,
+    check_workers,
+    one_native_thread,
+    place,
+    warn,
+    whole_number,
+)
 from pydiana._spectral import (
     KERNELS,
     ONE_WAY_STRENGTHS,
@@ -26,6 +45,17 @@ from pydiana._spectral import (
     kmeans_labels,
     neighbour_graph,
     scale_features,
+)
+
+_NUMBERS = ("numeric", "logical")
+_GRAPH_OPTIONS = (
+    "n_neighbors",
+    "graph",
+    "connect",
+    "epsilon",
+    "power",
+    "scaling",
+    "feature_weights",
 )
 
 
@@ -43,7 +73,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     affinity : {"apollonius", "gaussian", "unweighted", "precomputed"}, default="apollonius"
         An edge of length d weighs 1 / (d + ε), exp(-d² / 2ε²) or 1. With "precomputed", X is a
         dense or sparse symmetric matrix of similarities, such as a network's adjacency matrix;
-        its diagonal is ignored, and so are the options from `n_neighbors` to `feature_weights`.
+        its diagonal is ignored. The options from `n_neighbors` to `feature_weights` are refused.
     n_neighbors : int, default=11
         The size of a neighbourhood. As in `SpectralClustering` it counts the row itself, so the
         default links each row to ten others. Copies of a row count once.
@@ -58,7 +88,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     power : float or "auto", default="auto"
         Raises the Apollonius weights to this power, so that sparse valleys stay weak in large
         data. "auto" is 1 up to 1,000 rows, and grows with their logarithm to 3 at 10,000.
-    scaling : {"trimmed", "minmax", "standard"} or None, default="trimmed"
+    scaling : str or None, default="trimmed"
+        "trimmed", or a scaling of `diana`, where "standard" means "zscore_n" and None "none".
         "trimmed" is min-max scaling whose range leaves out far outliers: values beyond an empty
         stretch that is wider than the middle 90% of their column.
     feature_weights : array-like of shape (n_features,), optional
@@ -116,7 +147,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         "connect": ["boolean"],
         "epsilon": [Interval(Real, 0, None, closed="neither"), None],
         "power": [Interval(Real, 1, 10, closed="both"), StrOptions({"auto"})],
-        "scaling": [StrOptions({"trimmed", "minmax", "standard"}), None],
+        "scaling": [StrOptions({"trimmed", "standard", *SCALINGS}), None],
         "feature_weights": ["array-like", None],
         "laplacian": [StrOptions({"random_walk", "symmetric", "unnormalized"})],
         "drop_first": ["boolean"],
@@ -170,21 +201,17 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: object = None) -> Self:
         """Cluster the rows of X, or the nodes of a precomputed affinity. `y` is ignored."""
         self._validate_params()
-        rows, columns = (X.index, X.columns) if len(getattr(X, "axes", ())) == 2 else (None, None)
-        X = validate_data(
-            self,
-            X,
-            accept_sparse="csr" if self.affinity == "precomputed" else False,
-            dtype=np.float64,
-            ensure_all_finite=False,
-            ensure_min_samples=2,
-        )
+        check_workers(self.n_jobs)
+        if self.n_clusters != "auto":
+            whole_number(self.n_clusters, "n_clusters", 1)
+        first_row = first_row_of(X)
+        X, rows, columns = (self._network if self.affinity == "precomputed" else self._rows)(X)
         _refuse_missing(X, rows, columns)
         with one_native_thread():
             first = self._build_graph(X, rows, columns)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
-            self._label(first, distinct, rows)
+            self._label(first, distinct, rows, None if rows else first_row)
         return self
 
     def spectrum(self, count: int) -> Doubles:
@@ -198,6 +225,42 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         W = self.affinity_matrix_
         with one_native_thread():
             return embed(W, min(count, W.shape[0]), self.laplacian, self.max_iter).values
+
+    def _rows(self, X: Any) -> tuple[Doubles, Names, Names]:
+        """Return a table's numbers, and the names of its rows and columns."""
+        if not isinstance(X, Table) and not isinstance(X := as_native(X), Dissimilarity):
+            check_features(self, X)
+        values, names, schema, _ = as_table(X)
+        self.n_features_in_ = schema.width
+        if others := [k for k in schema.special if schema.column(k).kind not in _NUMBERS]:
+            raise ValueError(
+                f"The spectral method needs plain numbers, which column {schema.named(others)} "
+                "does not hold. Leave it out, or use DIANA with Gower's coefficient."
+            )
+        return values, names, schema.labels
+
+    def _network(self, X: Any) -> tuple[Any, Names, Names]:
+        """Return a matrix of affinities, and the names of its rows and columns."""
+        defaults = ApolloniusSpectral().get_params()
+        for name in _GRAPH_OPTIONS:
+            if (value := getattr(self, name)) is not None and not np.array_equal(
+                value, defaults[name]
+            ):
+                raise ValueError(
+                    f"{name} is {value!r}, but a precomputed affinity is the graph itself, so "
+                    "that would have no effect. Leave it out."
+                )
+        if isinstance(X, Table):
+            X, rows, columns = X.values, X.names, X.schema.labels
+        elif isinstance(X := X if issparse(X) else as_native(X), Dissimilarity):
+            raise ValueError("An affinity holds similarities, but these are dissimilarities.")
+        else:
+            rows, columns = map(index_names, X.axes) if is_pandas(X, "DataFrame") else (None, None)
+        checks: dict[str, Any] = {"ensure_all_finite": False, "ensure_min_samples": 2}
+        matrix = validate_data(self, X, accept_sparse="csr", dtype=np.float64, **checks)
+        if rows and columns and rows != columns and set(rows) == set(columns):
+            return matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], rows, rows
+        return matrix, rows, columns
 
     def _build_graph(self, X: Any, rows: Names, columns: Names) -> Indices:
         """Set the affinity, and return each row's first copy."""
@@ -245,14 +308,13 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
                 f"were kept apart. Ask for more clusters, or {remedy}."
             )
 
-    def _label(self, first: Indices, distinct: int, rows: Names) -> None:
+    def _label(self, first: Indices, distinct: int, rows: Names, first_row: int | None) -> None:
         if self.assign_labels == "diana":
             self.embedding_ *= hierarchy_weights(self.eigenvalues_)
         points = self.embedding_.take(first, axis=0)  # so that copies cannot be told apart
         self.tree_ = None
         if self.assign_labels == "diana":
-            names = None if rows is None else index_names(rows)
-            self.tree_ = replace(diana(points, n_jobs=self.n_jobs), names=names)
+            self.tree_ = replace(diana(points, n_jobs=self.n_jobs), names=rows, first_row=first_row)
             self.labels_ = self.tree_.cut(self.n_clusters_)
         elif self.n_clusters_ == distinct:
             self.labels_ = np.unique(first, return_inverse=True)[1]

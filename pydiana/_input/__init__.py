@@ -1,8 +1,9 @@
 """The one way in: any table or dissimilarity becomes one validated value, taken as given."""
 
 from pydiana._input.columns import KINDS, Column, columns_of, content_of
-from pydiana._input.dissimilarity import Dissimilarity, condensed_start, object_count
-from pydiana._input.names import Names, index_names, row_numbers, tidy, unique_names
+from pydiana._input.dissimilarity import Dissimilarity, condensed_start, object_count, pair_offsets
+from pydiana._input.match_rows import HasRows, match_rows
+from pydiana._input.names import Names, index_names, own_names, row_numbers, tidy, unique_names
 from pydiana._input.native import as_native, decode_data, first_row_of, is_pandas
 from pydiana._input.table import Schema, Table, Types, as_input, as_table, as_table_like
 
@@ -10,6 +11,7 @@ __all__ = [
     "KINDS",
     "Column",
     "Dissimilarity",
+    "HasRows",
     "Names",
     "Schema",
     "Table",
@@ -25,7 +27,10 @@ __all__ = [
     "first_row_of",
     "index_names",
     "is_pandas",
+    "match_rows",
     "object_count",
+    "own_names",
+    "pair_offsets",
     "row_numbers",
     "tidy",
     "unique_names",

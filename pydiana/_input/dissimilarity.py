@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pydiana._runtime import elementwise, positive_number
+from pydiana._runtime import Indices, elementwise, positive_number
 
 
 def is_condensed_length(length: int) -> bool:
@@ -18,6 +18,12 @@ def is_condensed_length(length: int) -> bool:
 def condensed_start(n: int, i: Any) -> Any:
     """Return where a condensed vector holds d(i, i + 1). `i` may be an array."""
     return i * (2 * n - i - 1) // 2
+
+
+def pair_offsets(n: int) -> Indices:
+    """Return `offsets` such that d(i, j) is ``condensed[offsets[i] + j]``, for i < j."""
+    rows = np.arange(n)
+    return condensed_start(n, rows) - rows - 1
 
 
 def object_count(length: int) -> int:
@@ -65,9 +71,8 @@ class Dissimilarity:
         *,
         first_row: int | None = None,
     ) -> None:
-        values = (
-            np.ma.filled(values.astype(np.float64), np.nan) if hasattr(values, "filled") else values
-        )  # type: ignore[union-attr]
+        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+            values = np.ma.filled(values.astype(np.float64), np.nan)
         self.values: NDArray[np.float64] = np.ascontiguousarray(values, dtype=np.float64).view()
         if self.values.ndim != 1:
             raise ValueError(

@@ -21,6 +21,12 @@ def row_numbers(n: int, first: int = 1) -> tuple[str, ...]:
     return tuple(map(str, range(first, first + n)))
 
 
+def own_names(names: Names) -> Names:
+    """Return the names, unless they only count the rows from 1, as R's automatic ones do."""
+    counted = names and names[0] == "1" and names == row_numbers(len(names))
+    return None if counted else names
+
+
 def tidy(text: str) -> str:
     """Drop the differences that nobody can see: outer spaces, and how an accent is stored."""
     return unicodedata.normalize("NFC", text.strip())

@@ -3,7 +3,8 @@
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, SupportsInt
 
 import numpy as np
 
@@ -28,7 +29,22 @@ class Schema:
     def column(self, k: int) -> Column:
         return self.special.get(k, NUMERIC)
 
-    @property
+    @cached_property
+    def categories(self) -> dict[int, tuple[str, ...]]:
+        """By position, the levels as text of each column that holds codes."""
+        return {
+            k: tuple(map(str, column.levels or (False, True)))
+            for k, column in self.special.items()
+            if column.levels or column.kind == "logical"
+        }
+
+    @cached_property
+    def nominal(self) -> frozenset[int]:
+        """Those of them whose levels have no order."""
+        ordered = ("ordered", "ordratio")
+        return frozenset(k for k in self.categories if self.special[k].kind not in ordered)
+
+    @cached_property
     def headings(self) -> tuple[str, ...]:
         """Each column's name as text."""
         return tuple(map(str, self.labels or (f"column {k}" for k in range(self.width))))
@@ -38,7 +54,7 @@ class Schema:
         """The positions of the columns that call for Gower's coefficient."""
         return [k for k, column in self.special.items() if not column.is_interval]
 
-    def named(self, positions: Iterable[int]) -> str:
+    def named(self, positions: Iterable[SupportsInt]) -> str:
         """List some columns for a message."""
         return listing([place(k, self.labels) for k in positions])
 
@@ -75,10 +91,8 @@ class Table(NamedTuple):
     def take_columns(self, positions: Sequence[int]) -> "Table":
         old = self.schema
         labels = tuple(old.labels[k] if old.labels else k for k in positions)
-        special, declared = (
-            {at: by_position[k] for at, k in enumerate(positions) if k in by_position}
-            for by_position in (old.special, old.declared)
-        )
+        special = {at: old.special[k] for at, k in enumerate(positions) if k in old.special}
+        declared = {at: old.declared[k] for at, k in enumerate(positions) if k in old.declared}
         values = np.ascontiguousarray(self.values[:, positions])
         return self._replace(values=values, schema=Schema(len(labels), labels, special, declared))
 

@@ -1,6 +1,5 @@
 """One input with its settings, and how pydiana's answer to it is compared with R's."""
 
-import hashlib
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,21 +7,31 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pydiana._dissimilarity import Weights, daisy, dist
+from pydiana._dissimilarity import CORRELATIONS, Distances, Weights, daisy, dist
 from pydiana._divisive import diana
-from pydiana._input import Dissimilarity, Types, as_table
+from pydiana._input import Dissimilarity, Types, as_input, object_count
+from pydiana._recipe import Recipe, distances_by, selected, tree_by
+from pydiana._runtime import sha256
 from pydiana._tree import Tree, compare_trees, first_difference
 
-Route = Literal["diana", "precomputed", "daisy", "dist", "cor"]
+Route = Literal["diana", "precomputed", "daisy", "dist", "cor", "recipe"]
 Status = Literal["agrees", "differs", "both refuse", "R failed"]
 
 CORRELATION_TOLERANCE = 1e-12
-_CALLS = {"precomputed": "diana(d)", "diana": "diana({})", "cor": "1 - cor({})"}
+_CALLS = {
+    "precomputed": "diana(d)",
+    **dict.fromkeys(("diana", "euclidean", "manhattan"), "diana({})"),
+    "gower": "daisy({})",
+    **dict.fromkeys(("cor", *CORRELATIONS), "1 - cor({})"),
+}
 
 
 @dataclass(frozen=True)
 class Case:
-    """`via` names the R function that sees the data first; r_reference/answer.R has each."""
+    """`via` names the R function that sees the data first; r_reference/answer.R has each.
+
+    By way of a `recipe`, R runs that recipe's R code on the `Table` or `Distances` in `data`.
+    """
 
     name: str
     data: Any
@@ -33,9 +42,14 @@ class Case:
     weights: Weights | None = None
     power: float = 2
     seed: int | None = None
+    recipe: Recipe | None = None
 
     @property
     def settings(self) -> str:
+        if recipe := self.recipe:
+            scaling = [recipe.scaling] * (recipe.scaling != "none")
+            options = [recipe.metric, *scaling, *["weights"] * bool(recipe.weights), *recipe.steps]
+            return _CALLS.get(recipe.metric, "dist({})").format(", ".join(options))
         options = [self.metric] + ["stand"] * self.stand + list(self.types)
         options += ["weights"] * (self.weights is not None)
         options += [f"p = {self.power:g}"] * (self.metric == "minkowski")
@@ -43,10 +57,16 @@ class Case:
 
     def numbers(self) -> np.ndarray:
         """Return the input as doubles, with categories as their codes from 0."""
-        return self.data.values if self.via == "precomputed" else as_table(self.data).values
+        return (
+            self.data.condensed()
+            if isinstance(self.data, Distances)
+            else as_input(self.data).values
+        )
 
     def dissimilarity(self) -> Dissimilarity | None:
         """Return pydiana's dissimilarities, on the routes where R computes its own."""
+        if self.recipe:
+            return Dissimilarity(self._distances().condensed())
         if self.via == "daisy":
             return daisy(
                 self.data, self.metric, stand=self.stand, types=self.types, weights=self.weights
@@ -59,6 +79,8 @@ class Case:
 
     def tree(self, dissimilarity: Dissimilarity | None) -> Tree:
         """Fit straight from the data, with no matrix, wherever that means the same in R."""
+        if self.recipe:
+            return tree_by(self._distances(), self.recipe, None)
         if self.via == "precomputed":
             return diana(self.data)
         if self.via == "diana":
@@ -66,6 +88,10 @@ class Case:
         if self.metric in ("euclidean", "manhattan", "minkowski"):
             return diana(dissimilarity)
         return diana(self.data, self.metric, types=self.types, weights=self.weights)
+
+    def _distances(self) -> Distances:
+        assert self.recipe
+        return distances_by(selected(self.data, self.recipe), self.recipe, None)
 
 
 @dataclass(frozen=True)
@@ -98,7 +124,7 @@ def judge(case: Case, answer: Mapping[str, Any]) -> CaseResult:
         status, note = "R failed", answer["failure"]
     else:
         status, note = "agrees", ""
-        if dissimilarity is not None:
+        if dissimilarity is not None and "dissimilarity" in answer:
             rounded = case.via == "cor"
             fields["correlation" if rounded else "dissimilarity"] = first_difference(
                 dissimilarity.values, answer["dissimilarity"], rounded * CORRELATION_TOLERANCE
@@ -114,13 +140,13 @@ def judge(case: Case, answer: Mapping[str, Any]) -> CaseResult:
             status = "differs"
 
     numbers = case.numbers()
-    canonical = np.where(np.isnan(numbers), np.nan, numbers).astype("<f8")  # NaNs differ in bits
+    rows = object_count(numbers.size) if numbers.ndim == 1 else len(numbers)
     return CaseResult(
         case.name,
         case.settings,
-        case.data.n if case.via == "precomputed" else len(numbers),
+        tree.n if tree else rows,
         case.seed,
-        hashlib.sha256(canonical.tobytes()).hexdigest(),
+        sha256(numbers),
         status,
         fields,
         round(seconds, 6),

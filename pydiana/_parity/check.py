@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
-from joblib import Parallel, delayed
-
-from pydiana._dissimilarity import BUILT_IN_METRICS, Weights, as_distances, as_measure
-from pydiana._input import Dissimilarity, Types
+from pydiana._dissimilarity import Distances
+from pydiana._input import Dissimilarity, Table
 from pydiana._parity import spectral
-from pydiana._parity.case import Case, CaseResult, Route, judge
+from pydiana._parity.case import CORRELATION_TOLERANCE, Case, CaseResult, judge
 from pydiana._parity.generated import generate
 from pydiana._parity.live import LiveR
 from pydiana._parity.recorded import read_recording
 from pydiana._parity.spectral import SpectralResult
+from pydiana._recipe import Recipe, distances_by, has_r_code, selected, transformed, tree_by
+from pydiana._runtime import joblib_map, warn
 
 ROW_LIMIT = 20_000  # R needs hours and several GB here
 DEFAULT_CASES = 300
@@ -30,6 +30,7 @@ class Parity:
     spectral: tuple[SpectralResult, ...] = ()
     why_recorded: str = ""
     why_no_spectral: str = ""
+    tolerance: float = CORRELATION_TOLERANCE
 
     @property
     def counts(self) -> Counter[str]:
@@ -78,8 +79,8 @@ def check_suite(
 
 def sweep(seeds: range, timeout: float = 600, n_jobs: int | None = None) -> tuple[CaseResult, ...]:
     """Check the generated case of each seed against live R, on joblib's current backend."""
-    tasks = (seeds[at : at + _CASES_PER_TASK] for at in range(0, len(seeds), _CASES_PER_TASK))
-    parts = Parallel(n_jobs, prefer="threads")(delayed(_sweep)(part, timeout) for part in tasks)
+    tasks = [seeds[at : at + _CASES_PER_TASK] for at in range(0, len(seeds), _CASES_PER_TASK)]
+    parts = joblib_map(partial(_sweep, timeout=timeout), tasks, n_jobs, None, "Thousands of cases")
     return tuple(result for part in parts for result in part)
 
 
@@ -89,51 +90,33 @@ def _sweep(seeds: range, timeout: float) -> tuple[CaseResult, ...]:
 
 
 def check_data(
-    data: Any,
-    name: str,
-    metric: str | None = None,
-    *,
-    stand: bool = False,
-    types: Types | None = None,
-    weights: Weights | None = None,
-    n_clusters: int = 3,
-    timeout: float = 600,
+    data: Table | Distances, recipe: Recipe, name: str, k: int = 3, timeout: float = 600
 ) -> Parity:
-    """Check what `diana` gives for these arguments against live R."""
-    distances = as_distances(data, as_measure(metric, stand, weights=weights), types)
-    if distances.n > ROW_LIMIT:
+    """Check a recipe's tree against live R, and the spectral method at `k` clusters."""
+    chosen = selected(data, recipe)
+    if chosen.n > ROW_LIMIT:
         raise ValueError(
-            f"{name} has {distances.n:,} rows, but R would need hours for more than "
+            f"{name} has {chosen.n:,} rows, but R would need hours for more than "
             f"{ROW_LIMIT:,}. Check a sample of the rows."
         )
-    metric, via = distances.metric, _route(distances.metric, stand, bool(types))
-    if distances.encoding is None or via == "precomputed":
-        given = f" (R is given pydiana's {metric} distances)" if distances.encoding else ""
-        case = Case(name + given, Dissimilarity(distances.condensed()), "precomputed")
+    distances = distances_by(chosen, recipe, None)
+    tree_by(distances, recipe, None)  # bad input is the user's to fix before R is troubled
+    if distances.encoding and distances.encoding.caution:
+        warn(distances.encoding.caution)
+    if has_r_code(recipe) and (isinstance(data, Table) or recipe.steps):
+        case = Case(name, data, "recipe", recipe=recipe)
     else:
-        case = Case(name, data, via, metric, stand, types or {}, weights)
-    case.tree(case.dissimilarity())  # bad input is the user's to fix before R is troubled
+        given = f" (R is given pydiana's {recipe.metric} distances)" * isinstance(data, Table)
+        case = Case(name + given, Dissimilarity(distances.condensed()), "precomputed")
     with LiveR(timeout) as r:
         result = Parity(True, r.version(), _ask(r, [case]))
-    if distances.encoding is None or distances.encoding.schema.special:
+    if isinstance(chosen, Distances) or chosen.schema.special:
         return replace(result, why_no_spectral="It needs a table of numbers.")
     try:
-        return replace(result, spectral=(spectral.check_spectral_table(data, n_clusters, name),))
+        numbers = transformed(chosen, recipe)
+        return replace(result, spectral=(spectral.check_spectral_table(numbers, k, name),))
     except ValueError as error:  # DIANA takes tables that it does not, such as those with gaps
         return replace(result, why_no_spectral=str(error))
-
-
-def _route(metric: str, stand: bool, typed: bool) -> Route:
-    """Choose the R function that computes this dissimilarity, if one does."""
-    if metric == "gower":
-        return "daisy"
-    if typed or metric not in BUILT_IN_METRICS:
-        return "precomputed"
-    if metric in ("euclidean", "manhattan"):
-        return "diana"
-    if stand:
-        return "precomputed"
-    return "cor" if metric in ("cosine", "pearson", "spearman", "kendall") else "dist"
 
 
 def _ask(r: LiveR, cases: Iterable[Case]) -> tuple[CaseResult, ...]:

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from pydiana._input import Dissimilarity
+from pydiana._dissimilarity import SCALINGS
+from pydiana._input import Dissimilarity, as_table
 from pydiana._parity.case import Case
+from pydiana._recipe import TRANSFORMS, recipe_for
 
 _LARGE_EVERY = 401  # a prime, so that large cases fall on every family in turn
 
@@ -51,7 +53,15 @@ _TABLES: dict[str, Callable[[Generator, int, int], np.ndarray]] = {
     "chain": _chain,
     "missing values": _with_gaps,
 }
-_FAMILIES = (*_TABLES, "non-metric", "daisy, numeric", "daisy, mixed", "dist", "correlation")
+_FAMILIES = (
+    *_TABLES,
+    "non-metric",
+    "daisy, numeric",
+    "daisy, mixed",
+    "dist",
+    "correlation",
+    "recipe",
+)
 
 
 def _mixed(rng: Generator, n: int, p: int) -> dict[str, Any]:
@@ -78,6 +88,36 @@ def _mixed(rng: Generator, n: int, p: int) -> dict[str, Any]:
     return {"data": pd.DataFrame(columns), "types": types, "weights": weights}
 
 
+def _recipe(rng: Generator, n: int, p: int) -> dict[str, Any]:
+    """Counts beside a group, under some of every step that a recipe has."""
+
+    def some(*choices: Any) -> Any:
+        return choices[rng.integers(len(choices))]
+
+    n, p = n + 4, p + 2
+    counts = rng.integers(1, some(4, 50), (n, p)) / some(1, 10)
+    counts[:, 0] = counts[:, 1] + rng.integers(1, 4, n)  # no constant row
+    counts[:4] += rng.permutation(4 * p).reshape(4, p)  # and no constant column
+    counts[4:, 2:][rng.random((n - 4, p - 2)) < some(0, 0, 0.1)] = np.nan
+    groups = ["a", "b", "a", "b", "c", *rng.choice(["a", "b", "c"], n - 5)]
+    table = as_table(pd.DataFrame(counts).assign(group=groups))
+    metric = some("gower", "euclidean", "manhattan", "maximum", "canberra", "minkowski")
+    transpose = metric != "gower" and some(False, True)
+    recipe = recipe_for(
+        table,
+        metric,
+        scaling=None if metric == "gower" else some(*SCALINGS),
+        p=some(1.5, 3) if metric == "minkowski" else None,
+        exclude=some(None, {"group": "c"}, {"name": n - 1}),
+        drop=() if metric == "gower" else ("group",),
+        complete_rows=some(False, True),
+        transpose=transpose,
+        transform=some(None, *TRANSFORMS),
+        power=some(None, None, 2, 0.5),
+    )
+    return {"data": table, "recipe": recipe}
+
+
 def generate(seed: int) -> Case:
     """Return the case of this seed. Most have under 80 rows; one in 401 has over 1,000."""
     rng = np.random.default_rng(seed)
@@ -93,6 +133,8 @@ def generate(seed: int) -> Case:
         return Case(name, Dissimilarity(values / rng.choice([1, 3, 10])), "precomputed", seed=seed)
     if name == "daisy, mixed":
         return Case(name, via="daisy", metric="gower", seed=seed, **_mixed(rng, n, p))
+    if name == "recipe":
+        return Case(name, via="recipe", seed=seed, **_recipe(rng, n, p))
     if name == "correlation":
         table = rng.normal(size=(n, p + 3)).round(1)
         table[:, 0] = table[:, 1] + 1  # no constant row

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydiana._dissimilarity import weight_vector
-from pydiana._input import as_table
+from pydiana._dissimilarity import Distances, weight_vector
+from pydiana._input import Dissimilarity, Table, as_table
 from pydiana._parity.case import Case
 from pydiana._parity.recorded import REFERENCE
+from pydiana._recipe import Recipe, frame_in_r, r_fit, r_selection
 from pydiana._robjects import decode_object, encode_object
-from pydiana._rvalues import NULL, RFailure, RWorker, doubles, logicals, named_list, strings
+from pydiana._rvalues import NULL, RFailure, RValue, RWorker, doubles, logicals, named_list, strings
 
 
 class LiveR(RWorker):
@@ -26,6 +27,8 @@ class LiveR(RWorker):
 
     def answer(self, case: Case) -> dict[str, Any]:
         """Return R's fields for a case, or its "refusal", or the "failure" that stopped it."""
+        if case.recipe:
+            return self._ask(_running(case.data, case.recipe))
         arguments = {
             "x": encode_object(case.data, text_as_factors=True),
             "via": strings([case.via]),
@@ -42,6 +45,9 @@ class LiveR(RWorker):
             }
             arguments["types"] = named_list({kind: doubles(k) for kind, k in numbers.items() if k})
             arguments["weights"] = doubles(weight_vector(case.weights, schema))
+        return self._ask(arguments)
+
+    def _ask(self, arguments: dict[str, RValue]) -> dict[str, Any]:
         try:
             reply = self.call("r_answer", named_list(arguments))
         except RFailure as failure:
@@ -67,3 +73,13 @@ class LiveR(RWorker):
         yield Case("R's plantTraits", self.dataset("plantTraits"), "daisy", "gower", types=traits)
         binary = {"symm": range(3), "asymm": range(3, 6)}
         yield Case("R's animals", self.dataset("animals") - 1, "daisy", "gower", types=binary)
+
+
+def _running(data: Table | Distances, recipe: Recipe) -> dict[str, RValue]:
+    """Return the arguments with which R runs a recipe on its own copy of the data."""
+    code = r_selection(data, recipe) + r_fit(data, recipe)
+    if isinstance(data, Distances):
+        x, code = encode_object(Dissimilarity(data.condensed())), ["x <- as.matrix(x)", *code]
+    else:
+        x = frame_in_r(data)
+    return {"x": x, "via": strings(["recipe"]), "code": strings(["\n".join(code)])}

@@ -3,7 +3,6 @@
 Everything on the other side, the ill-posed rules included, is computed by scikit-learn and scipy.
 """
 
-import hashlib
 import time
 import warnings
 from dataclasses import dataclass, replace
@@ -21,7 +20,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import minmax_scale
 
 from pydiana._estimators import ApolloniusSpectral
-from pydiana._runtime import Doubles, one_native_thread
+from pydiana._input import as_table
+from pydiana._runtime import Doubles, one_native_thread, sha256
 
 Status = Literal["agrees", "differs", "ill-posed"]
 
@@ -87,12 +87,13 @@ def check_spectral_suite() -> list[SpectralResult]:
 
 def check_spectral_table(X: Any, n_clusters: int, name: str, seed: int = 0) -> SpectralResult:
     """Check the neighbour graph of a numeric table, and the clustering of its default affinity."""
-    if len(X) > MOST_ROWS:
-        name += f" (a sample of {MOST_ROWS:,} of its {len(X):,} rows)"
-        rows = np.sort(np.random.RandomState(seed).choice(len(X), MOST_ROWS, replace=False))
-        X = X.take(rows, axis=0)
-    W = ApolloniusSpectral(n_clusters, n_init=1, random_state=seed).fit(X).affinity_matrix_
-    X = np.asarray(X, dtype=np.float64)
+    table = as_table(X)
+    if table.n > MOST_ROWS:
+        name += f" (a sample of {MOST_ROWS:,} of its {table.n:,} rows)"
+        rows = np.random.RandomState(seed).choice(table.n, MOST_ROWS, replace=False)
+        table = table.take_rows(np.sort(rows))
+    W = ApolloniusSpectral(n_clusters, n_init=1, random_state=seed).fit(table).affinity_matrix_
+    X = table.values
     result = _check_graph(W, n_clusters, name, seed, X)
     return _judged(replace(result, checks={**result.checks, "neighbours": _neighbours(X)}))
 
@@ -147,9 +148,8 @@ def _check_graph(W: csr_array, c: int, name: str, seed: int, source: Doubles) ->
     checks["unnormalised_eigenvalues"], checks["unnormalised_subspace"] = _eigenpairs(
         plain, values, vectors, len(sizes), "unnormalised", unit
     )
-    sha256 = hashlib.sha256(source.astype("<f8").tobytes()).hexdigest()
     seconds = round(between - started, 6), round(ended - between, 6)
-    return SpectralResult(name, n, c, seed, sha256, "agrees", "", checks, *seconds)
+    return SpectralResult(name, n, c, seed, sha256(source), "agrees", "", checks, *seconds)
 
 
 def _sklearn_eigenpairs(W: csr_array, count: int, seed: int) -> tuple[Doubles, Doubles]:

@@ -7,11 +7,12 @@ import numpy as np
 
 from pydiana import plot
 from pydiana._audit import AuditResult
+from pydiana._input import row_numbers
+from pydiana._recipe import distances_by, r_fit, r_selection, selected
 from pydiana._report.audit_document import audit_document
-from pydiana._report.audit_script import audit_script, recipe_lines
+from pydiana._report.audit_script import audit_script
 from pydiana._report.figures import embed
 from pydiana._report.render import render, to_json
-from pydiana._runtime import first_number
 
 
 def audit_files(result: AuditResult) -> dict[str, str]:
@@ -21,7 +22,9 @@ def audit_files(result: AuditResult) -> dict[str, str]:
         "audit.html",
         audit=document,
         result=result,
-        r_code="\n".join(recipe_lines(result.study, result.recipe)),
+        r_code="\n".join(
+            r_selection(result.data, result.recipe) + r_fit(result.data, result.recipe)
+        ),
         pictures=_pictures(result),
     )
     return {"audit.html": page, "audit.json": to_json(document), "audit.R": audit_script(result)}
@@ -29,25 +32,24 @@ def audit_files(result: AuditResult) -> dict[str, str]:
 
 def _pictures(result: AuditResult) -> dict[str, str]:
     """Draw the recipe's tree, beside the claimed tree or else the rows. Keys are captions."""
-    found, study, claimed = result.outcome, result.study, result.claim.tree
-    tree = replace(found.tree, names=study.names)
+    found, claimed = result.outcome, result.claim.tree
+    names = result.names or row_numbers(found.tree.n)
+    tree = replace(found.tree, names=names)
+    dendrogram = partial(plot.dendrogram, k=found.k, first_cluster=1)
     drawings = {
         f"The recipe's tree, cut at k = {found.k}.": partial(
-            plot.dendrogram, tree, found.k, nesting=found.recipe.nesting
+            dendrogram, tree, nesting=found.recipe.nesting
         )
     }
     if claimed and result.verdict == "not_reproduced":
         caption = f"The claimed tree, cut at k = {found.k}."
-        drawings[caption] = partial(plot.dendrogram, replace(claimed, names=study.names), found.k)
+        drawings[caption] = partial(dendrogram, replace(claimed, names=names))
     else:
-        caption, groups = "The rows, coloured by the recipe's clusters.", found.labels
+        caption, groups = "The rows, coloured by the recipe's clusters.", found.labels + 1
         if found.differing_rows is not None and len(found.differing_rows):
-            differs = np.isin(np.arange(study.n), found.differing_rows)
+            differs = np.isin(np.arange(tree.n), found.differing_rows)
             caption = "The rows whose claimed cluster is not the recipe's."
             groups = np.where(differs, "differs", "agrees")
-        drawings[caption] = partial(plot.scatter, study.distances(found.recipe), groups)
-    numbering = first_number.set(1)
-    try:
-        return {caption: embed(draw) for caption, draw in drawings.items()}
-    finally:
-        first_number.reset(numbering)
+        distances = distances_by(selected(result.data, found.recipe), found.recipe)
+        drawings[caption] = partial(plot.scatter, distances, groups)
+    return {caption: embed(draw) for caption, draw in drawings.items()}

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._audit import AuditResult, Divergence, Outcome, Recipe
+from pydiana._audit import AuditResult, Divergence, Outcome
+from pydiana._recipe import Recipe
 
 # Raise this when a key changes its meaning or goes.
 FORMAT_VERSION = 1
@@ -19,7 +20,7 @@ def audit_document(result: AuditResult) -> dict[str, Any]:
         "verdict": result.verdict,
         "summary": result.summary,
         "cautions": result.cautions,
-        "rows": result.study.n,
+        "rows": result.outcome.tree.n,
         "claim": claim.kind,
         **_outcome(result, result.outcome),
         "order": None if result.order is None else (result.order + 1).tolist(),
@@ -44,7 +45,7 @@ def _recipe(recipe: Recipe) -> dict[str, Any]:
 
 
 def _row(result: AuditResult, row: int) -> dict[str, Any]:
-    return {"row": row + 1, "name": result.study.names[row] if result.study.names else None}
+    return {"row": row + 1, "name": result.names[row] if result.names else None}
 
 
 def _outcome(result: AuditResult, found: Outcome) -> dict[str, Any]:
@@ -56,10 +57,10 @@ def _outcome(result: AuditResult, found: Outcome) -> dict[str, Any]:
             | {
                 "claimed": names[claimed[row]],
                 "found": int(found.labels[row]) + 1,
-                "found_among": names[twin] if twin >= 0 else None,
+                "found_among": names[partner] if partner >= 0 else None,
             }
             for row in found.differing_rows.tolist()
-            for twin in [found.partners[found.labels[row]]]
+            for partner in [found.partners[found.labels[row]]]
         ]
     return {
         "recipe": _recipe(found.recipe),

@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from pydiana import plot
 from pydiana._analysis import Explanation, number, percent, strength
 from pydiana._files import Reading
+from pydiana._input import own_names
+from pydiana._recipe import Clustering, Evidence
 from pydiana._report.figures import embed
 from pydiana._report.render import render
 from pydiana._runtime import counted, listing, versions
-from pydiana._segmentation import Evidence, Segmentation
 from pydiana.plot import colour
 
 _MOST_CLUSTERS = 24
@@ -32,7 +33,7 @@ class Cluster(NamedTuple):
 
 
 def cluster_page(
-    found: Segmentation, evidence: Evidence, reading: Reading, cautions: Sequence[str]
+    found: Clustering, evidence: Evidence, reading: Reading, cautions: Sequence[str]
 ) -> str:
     """Return the page. It names the input without its folder, since pages get passed on."""
     reading = replace(reading, source=PurePath(reading.source).name)
@@ -42,7 +43,7 @@ def cluster_page(
         found=found,
         evidence=evidence,
         reading=reading,
-        cautions=[*filter(None, [found.nesting_note]), *reading.warnings, *cautions],
+        cautions=[*cautions, *reading.warnings],
         clusters=list(_largest_clusters(found, evidence)),
         columns=_telling_columns(explanation) if explanation else [],
         figures=_figures(found, evidence),
@@ -56,8 +57,9 @@ def cluster_page(
     )
 
 
-def _largest_clusters(found: Segmentation, evidence: Evidence) -> Iterator[Cluster]:
+def _largest_clusters(found: Clustering, evidence: Evidence) -> Iterator[Cluster]:
     widths = evidence.silhouette.widths if evidence.silhouette else None
+    names = own_names(found.data.names)
     rules = evidence.explanation.rules if evidence.explanation else ()
     for code in sorted(np.argsort(-found.sizes, kind="stable")[:_MOST_CLUSTERS].tolist()):
         rows = np.flatnonzero(found.labels == code)
@@ -66,7 +68,7 @@ def _largest_clusters(found: Segmentation, evidence: Evidence) -> Iterator[Clust
         yield Cluster(
             code,
             len(rows),
-            [found.names[i] if found.names else f"row\xa0{i + 1}" for i in rows[:_MOST_MEMBERS]],
+            [names[i] if names else f"row\xa0{i + 1}" for i in rows[:_MOST_MEMBERS]],
             None if widths is None else widths[rows].mean(),
             next((rule for rule in rules if rule.cluster == code), None),
         )
@@ -85,12 +87,13 @@ def _telling_columns(explanation: Explanation) -> list[int]:
     return sorted(sorted(telling, key=lambda at: ranks[names[at]])[:_MOST_COLUMNS])
 
 
-def _figures(found: Segmentation, evidence: Evidence) -> dict[str, str]:
+def _figures(found: Clustering, evidence: Evidence) -> dict[str, str]:
     figures, labels = {}, found.labels
     if evidence.distances is not None:
-        figures["scatter"] = embed(lambda ax: plot.scatter(evidence.distances, labels, ax))
+        figures["scatter"] = embed(lambda ax: plot.scatter(evidence.distances, labels + 1, ax))
     if silhouette := evidence.silhouette:
-        figures["silhouette"] = embed(lambda ax: plot.silhouette(silhouette, ax))
+        from_one = replace(silhouette, labels=silhouette.labels + 1)
+        figures["silhouette"] = embed(lambda ax: plot.silhouette(from_one, ax))
     if (tree := found.tree) is None:
         figures["eigenvalues"] = embed(lambda ax: plot.eigenvalues(found.model, ax))
         return figures
@@ -98,7 +101,9 @@ def _figures(found: Segmentation, evidence: Evidence) -> dict[str, str]:
     named = tree.n <= _MOST_NAMED_LEAVES
 
     def dendrogram(ax: Axes) -> None:
-        plot.dendrogram(tree, found.k, ax, nesting=found.nesting, orientation="left")
+        plot.dendrogram(
+            tree, found.k, ax, nesting=found.recipe.nesting, first_cluster=1, orientation="left"
+        )
         if named and (legend := ax.get_legend()):
             legend.remove()  # the names need the width
 

@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydiana._files import Reading
-from pydiana._parity import CORRELATION_TOLERANCE, CaseResult, Parity
 from pydiana._report.render import render, to_json
 from pydiana._runtime import counted, versions
 
+if TYPE_CHECKING:  # it loads scikit-learn, which an audit's report does without
+    from pydiana._parity import CaseResult, Parity
+
+_MOST_LISTED = 1000  # generated cases; of a longer sweep, only those that do not agree
 _FIELDS = {
     "dissimilarity": "distances",
     "correlation": "correlation",
@@ -23,7 +26,7 @@ _FIELDS = {
 }
 
 
-def summarise(parity: Parity) -> str:
+def summarise(parity: "Parity") -> str:
     """Return the report's first line."""
     counts, source = parity.counts, f"{'live' if parity.live else 'recorded'} {parity.version}"
     cases = counted(counts.total(), "case")
@@ -44,7 +47,7 @@ def summarise(parity: Parity) -> str:
     return line
 
 
-def _families(cases: Sequence[CaseResult]) -> list[dict[str, Any]]:
+def _families(cases: Sequence["CaseResult"]) -> list[dict[str, Any]]:
     groups = defaultdict(list)
     for case in cases:
         groups[case.name].append(case)
@@ -53,16 +56,19 @@ def _families(cases: Sequence[CaseResult]) -> list[dict[str, Any]]:
             "name": name,
             "counts": Counter(case.status for case in group),
             "rows": f"{min(case.rows for case in group)} to {max(case.rows for case in group):,}",
-            "seconds": sum(case.seconds for case in group),
-            "r_seconds": sum(case.r_seconds or 0 for case in group),
+            "seconds": round(sum(case.seconds for case in group), 6),
+            "r_seconds": round(sum(case.r_seconds or 0 for case in group), 6),
         }
         for name, group in groups.items()
     ]
 
 
-def parity_files(r: Parity, reading: Reading | None = None) -> dict[str, str]:
+def parity_files(r: "Parity", reading: Reading | None = None) -> dict[str, str]:
     """Return the text of each file by its name."""
     shared = {"summary": summarise(r), "verdict": r.verdict, "versions": versions()}
+    listed = r.generated
+    if len(listed) > _MOST_LISTED:
+        listed = tuple(case for case in listed if case.status in ("differs", "R failed"))
     page = {
         **shared,
         "r": r,
@@ -72,15 +78,19 @@ def parity_files(r: Parity, reading: Reading | None = None) -> dict[str, str]:
         "labels": _FIELDS,
         "families": _families(r.generated),
         "failures": [c for c in r.cases + r.generated if c.status in ("differs", "R failed")],
-        "tolerance": CORRELATION_TOLERANCE,
+        "tolerance": r.tolerance,
     }
     document = {
         **shared,
         "r": {"live": r.live, "version": r.version, "counts": r.counts},
         "cases": [
             vars(case) | {"fields": {k: found or "equal" for k, found in case.fields.items()}}
-            for case in r.cases + r.generated
+            for case in r.cases + listed
         ],
+        "generated": {
+            "seeds": [case.seed for case in r.generated[:1] + r.generated[-1:]],
+            "families": page["families"],
+        },
         "spectral": [asdict(case) for case in r.spectral],
         "reading": reading and reading.as_dict(),
     }

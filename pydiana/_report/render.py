@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from pydiana import __version__
+from pydiana._version import __version__
 
 _TEMPLATES = Environment(
     loader=PackageLoader("pydiana._report"),

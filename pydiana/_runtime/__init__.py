@@ -1,9 +1,16 @@
 """What every layer stands on: compilation, threads, messages and safe output."""
 
 from pydiana._runtime import atomics, lanes
-from pydiana._runtime.arguments import check_workers, positive_number, truth_value, whole_number
+from pydiana._runtime.arguments import (
+    as_seed,
+    check_workers,
+    positive_number,
+    truth_value,
+    whole_number,
+)
 from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
 from pydiana._runtime.digest import sha256
+from pydiana._runtime.digits import decimals_shown, printed_rounding, to_significant
 from pydiana._runtime.elementwise import elementwise
 from pydiana._runtime.jit import inlined, kernel, subroutine
 from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
@@ -24,9 +31,11 @@ __all__ = [
     "StrPath",
     "absolute",
     "allocate",
+    "as_seed",
     "atomics",
     "check_workers",
     "counted",
+    "decimals_shown",
     "elementwise",
     "first_number",
     "inlined",
@@ -39,6 +48,7 @@ __all__ = [
     "one_native_thread",
     "place",
     "positive_number",
+    "printed_rounding",
     "progress_bar",
     "read_only",
     "repeat",
@@ -46,6 +56,7 @@ __all__ = [
     "subroutine",
     "thread_count",
     "thread_map",
+    "to_significant",
     "truth_value",
     "versions",
     "warn",

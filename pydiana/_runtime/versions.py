@@ -3,7 +3,7 @@
 import platform
 from importlib.metadata import version
 
-from pydiana import __version__
+from pydiana._version import __version__
 
 _LIBRARIES = ("numpy", "numba", "scipy", "pandas", "scikit-learn")
 

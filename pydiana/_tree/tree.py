@@ -192,45 +192,54 @@ class Tree:
         return _frozen(np.lexsort((-self.depths, -starts, self.height)), np.intp)
 
     def cut(
-        self, n_clusters: int | None = None, *, height: float | None = None, nesting: Nesting = "r"
+        self,
+        k: int | None = None,
+        *,
+        height: float | None = None,
+        nesting: Nesting = "r",
+        n_clusters: int | None = None,
     ) -> Indices:
         """Label each row by its cluster: R's ``cutree`` minus one.
 
         Parameters
         ----------
-        n_clusters : int, optional
+        k : int, optional
             The number of clusters, from 1 to n. It is met exactly, even at tied heights.
         height : float, optional
-            Keep together the clusters whose height is at most this. Give it or `n_clusters`.
+            Keep together the clusters whose height is at most this. Give it or `k`.
         nesting : {"r", "splits"}, default "r"
             Where a cluster has its parent's diameter, R may nest the two the wrong way round
             and return a group that DIANA never formed. "splits" follows the real splits.
+        n_clusters : int, optional
+            scikit-learn's name for `k`.
 
         Returns
         -------
         ndarray of shape (n,)
             Labels from 0, numbered by first appearance in the input.
         """
-        if (n_clusters is None) == (height is None):
-            raise ValueError("Give either n_clusters or height, as in cut(3) or cut(height=2.5).")
+        if (k is None) + (n_clusters is None) + (height is None) != 2:
+            raise ValueError("Give either k or height, as in cut(3) or cut(height=2.5).")
+        k = n_clusters if k is None else k
         closing = self._closing(nesting)
         if height is not None:
-            if math.isnan(height):
+            if not isinstance(height, numbers.Real) or math.isnan(height):
                 raise ValueError(
-                    "height is NaN. Give the largest diameter that a cluster may have."
+                    f"height is {'NaN' if height != height else repr(height)}. "
+                    "Give the largest diameter that a cluster may have."
                 )
             if (np.diff(self.height[closing]) < 0).any():
                 raise ValueError(
                     f"The heights of this {self.method} tree do not rise from leaves to root, "
-                    "so no height cuts it. Cut it by n_clusters."
+                    "so no height cuts it. Cut it by k or n_clusters."
                 )
-            n_clusters = 1 + int((self.height > height).sum())
-        if not isinstance(n_clusters, numbers.Integral) or not 1 <= n_clusters <= self.n:
+            k = 1 + int((self.height > height).sum())
+        if isinstance(k, bool) or not isinstance(k, numbers.Integral) or not 1 <= k <= self.n:
             raise ValueError(
-                f"Cannot cut {self.n:,} rows into {n_clusters!r} clusters. "
+                f"Cannot cut {self.n:,} rows into {k!r} clusters. "
                 f"Give a whole number from 1 to {self.n:,}."
             )
-        k = int(n_clusters)
+        k = int(k)
         edges = np.concatenate(([0], np.sort(closing[self.n - k :]) + 1, [self.n]))
         label_of_run = np.empty(k, np.intp)
         label_of_run[np.argsort(np.minimum.reduceat(self.order, edges[:-1]))] = np.arange(k)
@@ -253,7 +262,8 @@ class Tree:
         closing = self._closing(nesting)
         merge, spans = close_gaps(self.order, closing)
         children = np.where(merge < 0, -merge - 1, self.n + merge - 1)
-        return np.column_stack((children, self.height[closing], spans[:, 1] - spans[:, 0]))
+        heights = np.maximum(self.height[closing], 0)  # scipy refuses R's -2e-16 of rounding
+        return np.column_stack((children, heights, spans[:, 1] - spans[:, 0]))
 
     def cophenetic(self) -> NDArray[np.float64]:
         """Return, for each pair of rows, the height of the split that separates them.
@@ -290,7 +300,7 @@ class Tree:
         str
         """
         names = self.names or row_numbers(self.n, 0 if self.first_row == 0 else 1)
-        return newick(self.order, self.height, self._closing(nesting), names)
+        return newick(self.order, np.maximum(self.height, 0), self._closing(nesting), names)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)

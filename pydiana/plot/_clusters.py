@@ -5,19 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
 
-from pydiana._analysis import (
-    Silhouette,
-    as_partition,
-    coordinates,
-    distances_of,
-    even_edges,
-    representatives,
-)
-from pydiana._dissimilarity import Metric, Weights
+from pydiana._analysis import Silhouette, coordinates, even_edges, representatives
+from pydiana._dissimilarity import Metric, Weights, as_distances, as_measure
 from pydiana._input import Types
-from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, require
+from pydiana._tree import Partition, as_partition
+from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour
 
 _MOST_BARS = 500
 _MOST_POINTS = 5000
@@ -37,8 +30,12 @@ def silhouette(widths: Silhouette, ax: Axes | None = None) -> Axes:
     -------
     matplotlib Axes
     """
-    require(widths, Silhouette, "pydiana.silhouette(data, labels)")
-    _, names, sizes, rows, clusters = as_partition(widths.labels, len(widths.widths))
+    if not isinstance(widths, Silhouette):
+        raise TypeError(
+            f"Expected a Silhouette, not a {type(widths).__name__}. "
+            "Pass the result of pydiana.silhouette(data, labels)."
+        )
+    _, names, sizes, rows, clusters = Partition.of(widths.labels)
     values, n, ax = widths.widths[rows], len(rows), axes(ax)
     ranked = np.lexsort((-values, clusters))
     # One bar for each run of rows, and a run never straddles two clusters while they are few.
@@ -65,11 +62,13 @@ def silhouette(widths: Silhouette, ax: Axes | None = None) -> Axes:
 
 def scatter(
     data: Any,
-    labels: ArrayLike,
+    labels: Any,
     ax: Axes | None = None,
     *,
     metric: Metric | None = None,
     stand: bool = False,
+    scaling: str | None = None,
+    p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
 ) -> Axes:
@@ -84,18 +83,18 @@ def scatter(
     data : array-like of shape (n, p), DataFrame or Dissimilarity
         What was clustered.
     labels : array-like of shape (n,)
-        The cluster of each row. Rows labelled -1 are set aside, and drawn in grey.
+        The cluster of each row, matched by name if it has names. Rows labelled -1 are grey.
     ax : matplotlib Axes, optional
         By default a new figure.
-    metric, stand, types, weights
+    metric, stand, scaling, p, types, weights
         The dissimilarity, as for `pydiana.diana`.
 
     Returns
     -------
     matplotlib Axes
     """
-    data = distances_of(data, metric, stand, types, weights, None)
-    partition = as_partition(labels, data.n)
+    data = as_distances(data, as_measure(metric, stand, scaling, p, weights), types)
+    partition = as_partition(labels, data)
     groups = np.zeros(data.n, np.intp)  # 0 for the rows set aside
     groups[partition.rows] = partition.codes + 1
     company, rows = np.bincount(groups)[groups], representatives(groups, _MOST_POINTS)

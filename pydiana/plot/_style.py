@@ -11,7 +11,6 @@ from matplotlib.colors import to_hex
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from pydiana._runtime import first_number, place
 from pydiana._tree import Tree
 
 NEUTRAL = "#444444"
@@ -46,21 +45,12 @@ def short(name: object) -> str:
     return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"
 
 
-def require(given: object, kind: type, maker: str) -> None:
-    if not isinstance(given, kind):
-        raise TypeError(
-            f"Expected a {kind.__name__}, not a {type(given).__name__}. Pass the result of {maker}."
-        )
-
-
 def cluster_legend(
     ax: Axes, names: NDArray[Any], sizes: NDArray[Any], on_right: bool = True
 ) -> None:
     """List the clusters and their sizes beside the axes, where they hide nothing."""
     if not 1 < len(names) <= _LEGEND_ENTRIES:
         return
-    if names.dtype.kind == "i":
-        names = names + first_number.get()  # from 0 in Python, and from 1 in a report
     legend = ax.legend(
         [Patch(color=colour(cluster)) for cluster in range(len(names))],
         [f"{short(name)} ({size:,})" for name, size in zip(names, sizes, strict=True)],
@@ -85,7 +75,10 @@ def name_leaves(ax: Axes, axis: Axis, tree: Tree) -> bool:
     if size < _SMALLEST_FONT:
         axis.set_ticks([])
         return False
-    labels = [short(tree.names[row]) if tree.names else place(row, None) for row in tree.order]
+    labels = [
+        short(tree.names[row]) if tree.names else str(row + (tree.first_row or 0))
+        for row in tree.order
+    ]
     turned = upright and max(map(len, labels)) > 2
     axis.set_ticks(
         np.arange(tree.n),

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from pydiana._analysis import Outline, even_edges, outline
+from pydiana._robjects import as_tree
 from pydiana._runtime import Indices
 from pydiana._tree import Nesting, Tree
-from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves, require
+from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves
 
-_MAKERS = "pydiana.diana or pydiana.Tree.from_linkage, or the tree_ of a fitted estimator"
 _R_RED = "#df536b"
 _MOST_BARS = 200
 _MOST_LEAVES = 200  # a larger dendrogram is a block of ink
@@ -34,7 +34,7 @@ def banner(tree: Tree, ax: Axes | None = None) -> Axes:
     -------
     matplotlib Axes
     """
-    require(tree, Tree, _MAKERS)
+    tree = as_tree(tree)
     ax, top = axes(ax), tree.height.max()
     if name_leaves(ax, ax.yaxis, tree):
         centres = np.arange(tree.n - 1) + 0.5
@@ -58,6 +58,7 @@ def dendrogram(
     height: float | None = None,
     nesting: Nesting = "r",
     orientation: Literal["top", "left"] = "top",
+    first_cluster: int = 0,
 ) -> Axes:
     """Draw the tree in R's leaf order, coloured to match ``tree.cut(k)``.
 
@@ -77,12 +78,14 @@ def dendrogram(
         How splits of equal height nest; see `Tree.cut`.
     orientation : {"top", "left"}, default "top"
         Where the root is. With "left", the leaves run downwards as in the banner.
+    first_cluster : int, default 0
+        The legend's number for the first cluster. R's ``cutree`` counts from 1.
 
     Returns
     -------
     matplotlib Axes
     """
-    require(tree, Tree, _MAKERS)
+    tree = as_tree(tree)
     if orientation not in ("top", "left"):
         raise ValueError(f"Unknown orientation {orientation!r}. Use 'top' or 'left'.")
     labels = tree.cut(1 if k is None and height is None else k, height=height, nesting=nesting)
@@ -114,7 +117,7 @@ def dendrogram(
         if height is None:
             height = np.sort(np.append(tree.height, 0))[tree.n - len(sizes) :][:2].mean()
         (ax.axhline if upright else ax.axvline)(height, color=NEUTRAL, ls="--", lw=0.8)
-    cluster_legend(ax, np.arange(len(sizes)), sizes, on_right=upright or not named)
+    cluster_legend(ax, np.arange(len(sizes)) + first_cluster, sizes, on_right=upright or not named)
 
     leaves, top = (-0.5, tree.n - 0.5), 1.03 * tree.height.max() or 1
     ax.set(xlim=leaves if upright else (top, 0), ylim=(0, top) if upright else leaves[::-1])

@@ -15,17 +15,11 @@ library(cluster)
 # ---- The data ----
 # R misreads the last bit of some decimals, so numbers are fractions or hexadecimal.
 
-n <- {{ study.n }}
-row_names <- {{ texts(study.names) if study.names else "seq_len(n)" }}
-{% if study.dissimilarity %}
-x <- as.matrix(structure({{ numbers(study.dissimilarity.values) }}, Size = n, class = "dist"))
-{% else %}
-x <- data.frame(
-{% for column in columns %}
-  # {{ text(column.name) }}{{ ", as category codes" if column.kind != "numeric" else "" }}
-  v{{ loop.index }} = as.numeric({{ numbers(column.values) }}){{ "" if loop.last else "," }}
-{% endfor %}
-)
+x <- {{ data }}
+n <- {{ result.outcome.tree.n }}  # the rows that are clustered
+row_names <- {{ texts(result.names) if result.names else "seq_len(n)" }}
+{% if names_as_numbers is not none %}
+names_as_numbers <- {{ numbers(names_as_numbers) }}
 {% endif %}
 
 # ---- The claim ----
@@ -115,8 +109,8 @@ as_really_split <- function(fit, d) {
 {% for recipe in recipes %}
 
 # {{ "Stated" if recipe in result.stated else "Nearest" if result.verdict == "not_reproduced" else "Found" }}: {{ recipe }}
-recipe_{{ loop.index }} <- function(x) {
-{% for line in lines[recipe] %}
+recipe_{{ loop.index }} <- function(x, rows) {
+{% for line in selection[recipe] + ["x <- x[rows, rows]" if square else "x <- x[rows, , drop = FALSE]"] + fit[recipe] %}
   {{ line }}
 {% endfor %}
 {% if recipe.method == "diana" %}
@@ -149,7 +143,7 @@ hierarchy <- function(tree, rows) {
 
 gives_claim <- function(title, recipe, rows = seq_len(n)) {
   cat(title, "\n", sep = "")
-  found <- recipe({{ "x[rows, rows]" if study.dissimilarity else "x[rows, , drop = FALSE]" }})
+  found <- recipe(x, rows)
   labels <- unname(cutree(found$tree, k))
   agrees <- c()
 {% if claim.labels is not none %}

@@ -1,4 +1,4 @@
-"""Gather the evidence for a segmentation, leaving out what would not be quick, and saying so."""
+"""Gather the evidence for a clustering, leaving out what would not be quick, and saying so."""
 
 import warnings
 from dataclasses import dataclass, field
@@ -8,14 +8,13 @@ from pydiana._analysis import (
     Explanation,
     Silhouette,
     Stability,
-    choose_k,
+    compare_cuts,
     explain,
     silhouette,
     stability,
 )
 from pydiana._dissimilarity import Distances
-from pydiana._input import Dissimilarity
-from pydiana._segmentation.methods import Segmentation
+from pydiana._recipe.clustering import Clustering
 
 _MOST_CLUSTERS = 50  # for stability and explanation, which nobody could read for more
 _COMPARED_KS = range(2, 11)
@@ -40,7 +39,9 @@ class Evidence:
     omitted: dict[str, str] = field(default_factory=dict)
 
 
-def gather(found: Segmentation, resamples: int | None, seed: int, n_jobs: int | None) -> Evidence:
+def evidence_for(
+    found: Clustering, resamples: int | None, seed: int, n_jobs: int | None
+) -> Evidence:
     """`resamples` is by default as many as are quick."""
     distances = found.distances
     n, k = len(found.labels), found.k
@@ -51,11 +52,9 @@ def gather(found: Segmentation, resamples: int | None, seed: int, n_jobs: int | 
     trivial = {1: "All rows are in one cluster.", n: "Each row is a cluster of its own."}.get(k)
     many = f"There are more than {_MOST_CLUSTERS} clusters." if k > _MOST_CLUSTERS else None
 
-    if found.tree is not None and found.choice is None and n > 2:
-        ks = [each for each in (*_COMPARED_KS, k) if 1 < each < n]
-        evidence.choice = choose_k(
-            distances, ks, tree=found.tree, nesting=found.nesting, n_jobs=n_jobs
-        )
+    if found.tree is not None and distances and found.choice is None and n > 2:
+        ks = sorted(each for each in {*_COMPARED_KS, k} if 1 < each < n)
+        evidence.choice = compare_cuts(distances, found.tree, ks, found.recipe.nesting, n_jobs)
 
     if trivial or distances is None:
         omitted["silhouette"] = trivial or "A network has no distances."
@@ -69,7 +68,7 @@ def gather(found: Segmentation, resamples: int | None, seed: int, n_jobs: int | 
     if why := trivial or many or _test_stability(found, evidence, resamples, n_jobs):
         omitted["stability"] = why
 
-    if isinstance(found.data, Dissimilarity) or distances is None:
+    if isinstance(found.data, Distances) or distances is None:
         omitted["explanation"] = "The input compares rows, and has no columns to describe them."
     elif why := trivial or many:
         omitted["explanation"] = why
@@ -78,7 +77,6 @@ def gather(found: Segmentation, resamples: int | None, seed: int, n_jobs: int | 
             found.data,
             found.labels,
             tree=found.tree,
-            types=found.types,
             random_state=seed,
             n_jobs=n_jobs,
         )
@@ -86,7 +84,7 @@ def gather(found: Segmentation, resamples: int | None, seed: int, n_jobs: int | 
 
 
 def _test_stability(
-    found: Segmentation, evidence: Evidence, resamples: int | None, n_jobs: int | None
+    found: Clustering, evidence: Evidence, resamples: int | None, n_jobs: int | None
 ) -> str | None:
     """Set the stability, or return why it was not tested."""
     if resamples == 0:
@@ -98,10 +96,10 @@ def _test_stability(
     try:
         with warnings.catch_warnings(action="ignore"):  # they would be about resamples
             evidence.stability = stability(
-                evidence.distances if by_tree else found.data,
+                evidence.distances if by_tree else found.features,
                 found.k if by_tree else found.model,
                 tree=found.tree,
-                nesting=found.nesting,
+                nesting=found.recipe.nesting,
                 resamples=resamples,
                 shuffles=-(-resamples // _RESAMPLES_PER_SHUFFLE),
                 random_state=evidence.seed,
@@ -112,11 +110,11 @@ def _test_stability(
     return None
 
 
-def _affordable_resamples(found: Segmentation, distances: Distances | None) -> int:
+def _affordable_resamples(found: Clustering, distances: Distances | None) -> int:
     n = len(found.labels)
     if found.tree is not None and distances is not None:
         width = distances.source.points.shape[1] or _WIDE  # looking a distance up is not free
         count = _DIANA_BUDGET / (n * n * (width + 8))
     else:
-        count = _SPECTRAL_BUDGET / ((n + 2000) * (min(found.data.shape[1], 100) + 32))
+        count = _SPECTRAL_BUDGET / ((n + 2000) * (min(found.model.n_features_in_, 100) + 32))
     return min(int(count), _MOST_RESAMPLES) if count >= _LEAST_RESAMPLES else 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pydiana._runtime import Doubles
+from pydiana._runtime.arrays import Doubles
 
 _MOST_DECIMALS = 8
 

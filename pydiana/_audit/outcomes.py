@@ -4,10 +4,9 @@ import numpy as np
 
 from pydiana._audit.claim import MOST_CLUSTERS, Claim
 from pydiana._audit.figures import NOISE, shortfall
-from pydiana._audit.hierarchy import Hierarchy
 from pydiana._audit.result import Cut, Divergence, FigureCheck, Match, Outcome
 from pydiana._audit.trials import Run, Trial
-from pydiana._tree import adjusted_rand, partners
+from pydiana._tree import Hierarchy, adjusted_rand, partners
 
 
 def telling_cut(ours: Run, trial: Trial, claim: Claim, divergence: Divergence | None) -> int:

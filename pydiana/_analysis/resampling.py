@@ -1,9 +1,8 @@
-"""Many seeded fits through joblib, with the same results on any backend."""
+"""Seeded resamples and refits, which give the same results on any joblib backend."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pydiana._dissimilarity import Distances
 from pydiana._divisive import cut_top
@@ -31,11 +30,13 @@ def cut_rows(distances: Distances, rows: Indices, k: int, nesting: Nesting = "r"
     return cut_top(distances.subset(rows), k, nesting)
 
 
-def same_partition(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    """Say whether two lists of labels group the rows alike, whatever they call the groups."""
+def seeded_clone(estimator: Any, seed: Any, **overrides: Any) -> Any:
+    """Clone an estimator, with a seed for each part that has none and `overrides` where known."""
+    from sklearn.base import clone
 
-    def first_with_same_label(labels: NDArray[Any]) -> Indices:
-        _, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
-        return firsts[codes]
-
-    return np.array_equal(first_with_same_label(a), first_with_same_label(b))
+    copy = clone(estimator)
+    for name, value in copy.get_params().items():
+        setting = name.rpartition("__")[2]
+        if setting in overrides or (setting == "random_state" and value is None):
+            copy.set_params(**{name: overrides.get(setting, seed)})
+    return copy

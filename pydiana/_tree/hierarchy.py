@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._runtime import Doubles, Indices, kernel
-from pydiana._tree import Nesting, Tree
+from pydiana._tree.tree import Nesting, Tree
 
 
 class Hierarchy(NamedTuple):
@@ -24,6 +24,18 @@ class Hierarchy(NamedTuple):
         by_row = np.argsort(other)
         joins = np.column_stack((lowest, linkage[:, 3].astype(np.intp)))
         return cls(joins[by_row], linkage[by_row, 2])
+
+    def mismatch(self, other: "Hierarchy", tolerance: Doubles | float) -> float:
+        """Return 0 if both are the same, with heights within `tolerance`, or else how far apart.
+
+        The share of merges that differ comes first. Heights come second, and tell scalings apart.
+        """
+        other_joins = (self.joins != other.joins).any(axis=1)
+        errors = np.abs(self.heights - other.heights)
+        if not (other_heights := errors > tolerance).any():
+            return float(other_joins.mean())
+        spread = errors.sum() / (self.heights.sum() + other.heights.sum())
+        return float(other_joins.mean() + (other_heights.mean() + spread) / 4)
 
 
 @kernel

@@ -1,0 +1,136 @@
+"""A recipe as R code, which rounds as the recipe does. It starts from `x`, as `r_data` holds it."""
+
+from pydiana._dissimilarity import CORRELATIONS, Distances
+from pydiana._input import Schema, Table
+from pydiana._recipe.fitting import is_factor_in_r, measured_columns, numbers_in_r
+from pydiana._recipe.r_literals import r_numbers, r_positions, r_text
+from pydiana._recipe.recipe import METRIC_WORDS, Recipe
+from pydiana._recipe.selection import cell_texts, column_names, selected
+
+_SCALINGS = {
+    "zscore": "scale(x)",
+    "zscore_n": "scale(x, scale = sqrt(colMeans(scale(x, scale = FALSE)^2, na.rm = TRUE)))",
+    "minmax": "apply(x, 2, function(v) (v - min(v, na.rm = TRUE)) / diff(range(v, na.rm = TRUE)))",
+}
+_SPREAD = "spread <- apply(x, 2, function(v) mean(abs(v - mean(v, na.rm = TRUE)), na.rm = TRUE))"
+
+
+def has_r_code(recipe: Recipe) -> bool:
+    """Say whether R can compute a recipe's distances."""
+    return recipe.metric in METRIC_WORDS
+
+
+def r_selection(data: Table | Distances, recipe: Recipe) -> list[str]:
+    """Return the lines that leave in `x` what `selected` returns."""
+    lines = []
+    if names := {value for column, value in recipe.exclude if column is None}:
+        rows = r_positions([i for i, name in enumerate(cell_texts(data, None)) if name in names])
+        lines.append(
+            f"x <- x[-({rows}), {f'-({rows})' * isinstance(data, Distances)}, drop = FALSE]"
+        )
+    if isinstance(data, Distances):
+        return lines
+    columns = column_names(data)
+    for column, value in recipe.exclude:
+        if column is not None:
+            k, row = columns.index(column), cell_texts(data, column).index(value)
+            kind, cell = data.schema.column(k), data.values[row : row + 1, k]
+            wanted = r_text(value) if is_factor_in_r(kind) else r_numbers(numbers_in_r(cell, kind))
+            lines.append(f"x <- x[!x[[{k + 1}]] %in% ({wanted}), , drop = FALSE]")
+    kept = [k for k, name in enumerate(columns) if name not in recipe.drop]
+    if recipe.drop:
+        lines.append(f"x <- x[{r_positions(kept)}]")
+    if recipe.complete_rows:
+        lines.append("x <- na.omit(x)")
+    if recipe.transpose:
+        lines.append("x <- as.data.frame(t(data.matrix(x)))")
+    elif recipe.categories == "dropped":
+        numeric = [at for at, k in enumerate(kept) if data.schema.column(k).is_interval]
+        lines.append(f"x <- x[{r_positions(numeric)}]")
+    if recipe.left_in == "row_numbers":
+        lines.append("x <- cbind(id = as.numeric(seq_len(nrow(x))), x)")
+    elif recipe.left_in == "row_names":
+        lines.append("x <- cbind(id = names_as_numbers, x)")
+    return lines
+
+
+def r_fit(data: Table | Distances, recipe: Recipe) -> list[str]:
+    """Return the lines that take the selected `x` to the distances `d` and the tree `fit`."""
+    table = selected(data, recipe)
+    if isinstance(table, Distances):
+        lines = ["d <- as.dist(x)"]
+    else:
+        lines = []
+        if recipe.transform:
+            columns = r_positions(measured_columns(table.schema))
+            lines.append(f"x[{columns}] <- lapply(x[{columns}], {recipe.transform})")
+        if recipe.metric == "gower":
+            lines += _gower_lines(table.schema, recipe)
+        else:
+            lines += _matrix_lines(table.schema)
+            by_diana = recipe.metric in ("euclidean", "manhattan") and not recipe.by_dist
+            if by_diana and recipe.method == "diana" and recipe.power == 1:
+                stand = recipe.scaling == "stand"
+                settings = f'metric = "{recipe.metric}", stand = {str(stand).upper()}'
+                lines += [] if stand else _scaling_lines(recipe)
+                return [*lines, f"fit <- diana(x, {settings}, keep.diss = TRUE)", "d <- fit$diss"]
+            lines += [*_scaling_lines(recipe), f"d <- {_distance_call(recipe, by_diana)}"]
+    if recipe.power != 1:
+        lines.append(f"d <- d^({r_numbers([recipe.power])})")
+    fits = {"diana": "diana(d, diss = TRUE)", "no_splinter": "never_grow_splinter(d)"}
+    return [*lines, "fit <- " + fits.get(recipe.method, f'hclust(d, method = "{recipe.method}")')]
+
+
+def _of_kind(schema: Schema, *kinds: str) -> list[int]:
+    return sorted(k for k, column in schema.special.items() if column.kind in kinds)
+
+
+def _matrix_lines(schema: Schema) -> list[str]:
+    lines = []
+    if text := [k for k in schema.mixed if schema.special[k].text]:
+        lines.append(f"for (j in {r_positions(text)}) x[[j]] <- factor(x[[j]])")
+    # R's mean takes another route for a matrix of integers.
+    lines.append("x <- data.matrix(x)" + " + 0" * (len(schema.mixed) == schema.width))
+    if ratios := _of_kind(schema, "logratio"):
+        lines.append(f"for (j in {r_positions(ratios)}) x[, j] <- log10(x[, j])")
+    return lines
+
+
+def _scaling_lines(recipe: Recipe) -> list[str]:
+    if recipe.scaling != "stand":
+        return [] if recipe.scaling == "none" else [f"x <- {_SCALINGS[recipe.scaling]}"]
+    skips_constants = recipe.metric in ("euclidean", "manhattan")
+    return [_SPREAD, f"x <- scale(x, scale = spread{' + (spread == 0)' * (not skips_constants)})"]
+
+
+def _distance_call(recipe: Recipe, by_diana: bool) -> str:
+    if by_diana:
+        return f'daisy(x, metric = "{recipe.metric}", warnType = FALSE)'
+    if recipe.metric in CORRELATIONS:
+        use = 'if (anyNA(x)) "pairwise.complete.obs" else "everything"'
+        return f'as.dist(1 - cor(t(x), method = "{recipe.metric}", use = {use}))'
+    power = "" if recipe.p is None else f", p = {r_numbers([recipe.p])}"
+    return f'dist(x, method = "{recipe.metric}"{power})'
+
+
+def _gower_lines(schema: Schema, recipe: Recipe) -> list[str]:
+    if recipe.categories == "codes":
+        lines = [*_matrix_lines(schema), "x <- as.data.frame(x)"]
+        schema = Schema(schema.width, schema.labels, {})
+    else:  # daisy ignores these two types, so the columns themselves are converted
+        numbers = [k for k in schema.special if not is_factor_in_r(schema.special[k])]
+        lines = [
+            f"for (j in {r_positions(columns)}) x[[j]] <- {kind}(x[[j]])"
+            for kind in ("factor", "ordered")
+            if (columns := [k for k in _of_kind(schema, kind) if k in numbers])
+        ]
+    types = {kind: _of_kind(schema, kind) for kind in ("symm", "logratio", "ordratio")}
+    types["asymm"] = _of_kind(schema, "asymm", "logical")
+    typed = ", ".join(f"{kind} = {r_positions(at)}" for kind, at in types.items() if at)
+    options = f"type = list({typed}), " if typed else ""
+    if recipe.weights:
+        given = dict(recipe.weights)
+        options += (
+            f"weights = {r_numbers([given.get(label, 1) for label in schema.labels or ()])}, "
+        )
+    return [*lines, f'd <- daisy(x, metric = "gower", {options}warnType = FALSE)']

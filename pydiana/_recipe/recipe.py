@@ -1,0 +1,148 @@
+"""`Recipe`, and its steps in words."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from pydiana._runtime import listing
+from pydiana._tree import Nesting
+
+# Each table runs from the likeliest choice to the least likely.
+METRIC_WORDS = {
+    "euclidean": "Euclidean distance",
+    "manhattan": "Manhattan distance",
+    "gower": "Gower's coefficient",
+    "maximum": "maximum distance",
+    "canberra": "Canberra distance",
+    "binary": "binary distance",
+    "minkowski": "Minkowski distance",
+    "pearson": "1 - Pearson correlation",
+    "spearman": "1 - Spearman correlation",
+    "kendall": "1 - Kendall correlation",
+    "precomputed": "the given dissimilarities",
+}
+SCALING_WORDS = {
+    "none": "no scaling",
+    "stand": "R's stand (mean absolute deviation)",
+    "zscore": "z-scores with n - 1 (R's scale)",
+    "zscore_n": "z-scores with n (StandardScaler)",
+    "minmax": "min-max scaling",
+}
+METHOD_WORDS = {
+    "diana": "DIANA",
+    "no_splinter": "splitting that never grows the splinter group",
+    "complete": "agglomerative clustering (complete linkage)",
+    "average": "agglomerative clustering (average linkage)",
+    "ward.D2": "agglomerative clustering (Ward, ward.D2)",
+    "ward.D": "agglomerative clustering (Ward, ward.D)",
+    "single": "agglomerative clustering (single linkage)",
+    "mcquitty": "agglomerative clustering (McQuitty linkage)",
+}
+TRANSFORMS = ("log", "log1p", "log2", "log10", "sqrt")
+_QUIRKS = {
+    "codes": "factor codes taken as numbers",
+    "dropped": "the numeric columns only",
+    "row_numbers": "the row numbers left in as a column",
+    "row_names": "the row names left in as a column",
+    "identifiers": "the identifiers left in as a column",
+    "dist": "missing values as dist() treats them",
+    "splits": "equal heights nested as really split",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One way from the data to its clusters. ``str(recipe)`` says it in words.
+
+    The steps run in this order: `exclude`, `drop`, `complete_rows`, `transpose`, `left_in`,
+    `transform`, `scaling`, `metric`, `power`, `method`, and the cut.
+
+    Attributes
+    ----------
+    metric : str
+    scaling : {"none", "stand", "zscore", "zscore_n", "minmax"}
+    categories : {None, "codes", "dropped"}
+        What became of columns that are not measurements. None where there are no such
+        columns, or Gower's coefficient takes them as they are.
+    left_in : {None, "row_numbers", "row_names", "identifiers"}
+        A column that identifies the rows, clustered as if it were data.
+    by_dist : bool
+        Whether missing values are made up for as R's ``dist`` does it, and not as ``diana``
+        does. The two differ in the last bit.
+    method : str
+        "diana", "no_splinter", "spectral", or a method of R's ``hclust``.
+    nesting : {"r", "splits"}
+        See `Tree.cut`.
+    exclude : tuple of (column, value)
+        The rows that hold such a value are left out. The column None is the row names.
+    drop : tuple of str
+        The columns that are left out.
+    complete_rows : bool
+        Whether rows with a missing value are left out, as by R's ``na.omit``.
+    transpose : bool
+        Whether the columns are clustered in place of the rows.
+    transform : {None, "log", "log1p", "log2", "log10", "sqrt"}
+        Applied to each measurement.
+    p : float or None
+        The power of the Minkowski metric.
+    weights : tuple of (column, weight), or None
+        For Gower's coefficient. Other columns weigh 1.
+    power : float
+        Each distance is raised to it.
+    k, height : int, float or None
+        The cut. With neither, k is chosen, or is the claim's.
+    spectral : tuple of (name, value)
+        Settings of `ApolloniusSpectral`, for that method.
+    """
+
+    metric: str = "euclidean"
+    scaling: str = "none"
+    categories: str | None = None
+    left_in: str | None = None
+    by_dist: bool = False
+    method: str = "diana"
+    nesting: Nesting = "r"
+    _: KW_ONLY
+    exclude: tuple[tuple[str | None, str], ...] = ()
+    drop: tuple[str, ...] = ()
+    complete_rows: bool = False
+    transpose: bool = False
+    transform: str | None = None
+    p: float | None = None
+    weights: tuple[tuple[str, float], ...] | None = None
+    power: float = 1.0
+    k: int | None = None
+    height: float | None = None
+    spectral: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def quirks(self) -> list[str]:
+        """The choices that authors make unawares, in words."""
+        chosen = (self.categories, self.left_in, "dist" if self.by_dist else None, self.nesting)
+        return [_QUIRKS[choice] for choice in chosen if choice in _QUIRKS]
+
+    @property
+    def steps(self) -> list[str]:
+        """What is done to the table before it is scaled, and to the distances, in words."""
+        excluded = [
+            f"row {value!r}" if column is None else f"rows whose {column} is {value!r}"
+            for column, value in self.exclude
+        ]
+        columns = listing([repr(column) for column in self.drop])
+        words = {
+            f"{listing(excluded)} left out": excluded,
+            f"the column{'s' * (len(self.drop) > 1)} {columns} left out": self.drop,
+            "complete rows only": self.complete_rows,
+            "the table transposed": self.transpose,
+            f"the {self.transform} of each value": self.transform,
+            f"distances raised to the power {self.power:g}": self.power != 1,
+        }
+        return [text for text, applies in words.items() if applies]
+
+    def __str__(self) -> str:
+        metric = METRIC_WORDS.get(self.metric, f"{self.metric} distance")
+        metric += "" if self.p is None else f" (p = {self.p:g})"
+        unscaled = self.metric in ("gower", "precomputed")
+        scaling = [] if unscaled else [SCALING_WORDS[self.scaling]]
+        *first, last = [metric, *scaling, *self.steps, *self.quirks]
+        method = METHOD_WORDS.get(self.method, f"{self.method} clustering")
+        return f"{method} with {', '.join(first)}{' and ' * bool(first)}{last}"

@@ -1,0 +1,109 @@
+"""A recipe's first steps: which rows and columns are clustered."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pydiana._dissimilarity import Distances
+from pydiana._input import Schema, Table, row_numbers, unique_names
+from pydiana._recipe.recipe import Recipe
+from pydiana._runtime import Doubles, Indices, counted
+
+
+def selected(data: Any, recipe: Recipe) -> Any:
+    """Return what a recipe clusters: a `Table` with one name for each column, or `Distances`."""
+    rows = kept_rows(data, recipe)
+    if isinstance(data, Distances):
+        named = replace(data, names=data.names or row_numbers(data.n, data.first_row or 0))
+        return data if len(rows) == data.n else named.subset(rows)
+    names = column_names(data)
+    table = data._replace(schema=replace(data.schema, labels=tuple(names)))
+    if recipe.drop:
+        table = without_columns(table, recipe.drop)
+    if len(rows) < table.n:
+        table = table.take_rows(rows)
+    if recipe.transpose:
+        table = _transposed(table)
+    if recipe.categories == "dropped":
+        table = without_columns(table, [table.schema.labels[k] for k in table.schema.mixed])
+    if recipe.left_in in ("row_numbers", "row_names"):
+        table = _led_by(table, recipe.left_in.replace("_", " "), identifying_numbers(table, recipe))
+    return table
+
+
+def kept_rows(data: Table | Distances, recipe: Recipe) -> Indices:
+    kept = np.ones(data.n, bool)
+    for column in dict.fromkeys(column for column, _ in recipe.exclude):
+        values = {value for each, value in recipe.exclude if each == column}
+        kept &= [cell not in values for cell in cell_texts(data, column)]
+    if recipe.complete_rows and isinstance(data, Table):
+        used = [name not in recipe.drop for name in column_names(data)]
+        kept &= ~np.isnan(data.values[:, used]).any(axis=1)
+    if (count := int(kept.sum())) < 2:
+        raise ValueError(
+            f"With {' and '.join(recipe.steps)}, {counted(count, 'row')} of {data.n:,} would be "
+            "left, but at least 2 are needed. Leave fewer out."
+        )
+    return np.flatnonzero(kept)
+
+
+def column_names(table: Table) -> list[str]:
+    """Return the names by which a recipe knows the columns."""
+    return unique_names(map(str, table.schema.labels or range(table.schema.width)))
+
+
+def cell_texts(data: Table | Distances, column: str | None) -> Sequence[str | None]:
+    """Return a column's cells, or the rows' names, as a user would type them."""
+    if column is None or isinstance(data, Distances):
+        return data.names or row_numbers(data.n, data.first_row or 0)
+    k = column_names(data).index(column)
+    levels = data.schema.categories.get(k)
+    return [
+        None if cell != cell else levels[int(cell)] if levels else repr(cell).removesuffix(".0")
+        for cell in data.values[:, k].tolist()
+    ]
+
+
+def identifying_numbers(table: Table, recipe: Recipe) -> Doubles:
+    """Return the row numbers or row names as R would cluster them: text by its rank."""
+    if recipe.left_in == "row_numbers" or table.names is None:
+        return np.arange(1, table.n + 1, dtype=np.float64)
+    try:
+        values = np.array(table.names, np.float64)
+    except ValueError:
+        values = np.array([np.nan])
+    if np.isfinite(values).all():
+        return values
+    return np.unique([name.casefold() for name in table.names], return_inverse=True)[
+        1
+    ] + np.float64(1)
+
+
+def without_columns(table: Table, dropped: Sequence[str]) -> Table:
+    positions = [k for k, name in enumerate(column_names(table)) if name not in dropped]
+    if not positions:
+        raise ValueError("No column is left to cluster. Leave fewer out.")
+    return table.take_columns(positions)
+
+
+def _transposed(table: Table) -> Table:
+    schema = table.schema
+    if others := [k for k in schema.special if schema.column(k).kind not in ("numeric", "logical")]:
+        raise ValueError(
+            f"Only a table of plain numbers can be transposed, and column {schema.named(others)} "
+            "is not. Leave it out, or make it the row names."
+        )
+    if schema.width < 2:
+        raise ValueError("The table has 1 column, so transposed it has nothing to cluster.")
+    labels = unique_names(table.names or row_numbers(table.n, table.first_row or 0))
+    values = np.ascontiguousarray(table.values.T)
+    return Table(values, schema.labels, Schema(table.n, tuple(labels), {}), table.first_row)
+
+
+def _led_by(table: Table, label: str, numbers: Doubles) -> Table:
+    old = table.schema
+    special = {k + 1: column for k, column in old.special.items()}
+    schema = Schema(old.width + 1, (label, *(old.labels or ())), special)
+    return table._replace(values=np.column_stack((numbers, table.values)), schema=schema)
