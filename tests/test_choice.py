@@ -78,7 +78,7 @@ def test_an_outlier_does_not_hide_the_clusters():
     assert "only separate outliers: k = 2" in choice.reason
     lone = pydiana.choose_k(np.vstack((BLOBS[TRUTH == 0], np.full(4, 500))))
     assert lone.k == 2
-    assert "only parts 1 row from the rest" in lone.reason
+    assert "only separates 1 row from the rest" in lone.reason
 
 
 @pytest.mark.filterwarnings("error")
