@@ -124,6 +124,8 @@ def test_a_category_that_decides_the_clusters_draws_a_warning():
     for k in (2, 3, 4):
         assert "--drop Species" in run(f"cluster iris.csv -k {k}").stderr
     assert "--drop" not in run("cluster iris.csv -k 3 --weight Species=0.01").stderr
+    iris.data.assign(bed=[*"ab"] * 75).to_csv("beds.csv", index=False)
+    assert "'bed' make up 30% of the distances" in run("cluster beds.csv -k 1").stderr
 
 
 def test_a_cut_that_only_separates_extreme_rows_names_them():

@@ -196,7 +196,7 @@ def _declared_kinds(types: Types, schema: Schema) -> dict[int, str]:
                 f"Unknown column type {kind!r}. types maps one of {', '.join(KINDS)} to columns, "
                 "as in {'asymm': ['a', 'b']}."
             )
-        for column in [columns] if isinstance(columns, str | numbers.Integral) else columns:
+        for column in [columns] if isinstance(columns, str | numbers.Number) else columns:
             if declared.setdefault(k := schema.position(column, "types"), kind) != kind:
                 raise ValueError(f"Column {column!r} is both {declared[k]} and {kind}. Choose one.")
     return declared

@@ -7,11 +7,12 @@ import numpy as np
 from pydiana._analysis import percent
 from pydiana._input import Table, row_numbers
 from pydiana._recipe.clustering import Clustering
-from pydiana._runtime import Indices, counted, listing
+from pydiana._runtime import counted, listing
 from pydiana._tree import predictability
 
 _DOMINANT_SHARE = 0.9
 _FEW_ROWS, _FEW_SHARE = 5, 0.01
+_SAMPLED_ROWS, _MOST_COLUMNS = 100, 500
 _EXTREME = 3  # times the diameter of all the other rows
 
 
@@ -22,7 +23,7 @@ def cautions_about(found: Clustering) -> list[str]:
     encoding, distinct = found.distances.encoding, np.count_nonzero(found.tree.height > 0) + 1
     cautions = [encoding and encoding.caution]
     if isinstance(found.data, Table):
-        cautions += [_dominant_number(found), _dominant_category(found.data, found.labels)]
+        cautions += [_dominant_number(found), _dominant_category(found, found.data)]
     if found.k > distinct:
         cautions.append(
             f"Only {distinct:,} of the rows are distinct, so {found.k:,} clusters must part "
@@ -69,19 +70,35 @@ def _dominant_number(found: Clustering) -> str | None:
     )
 
 
-def _dominant_category(table: Table, labels: Indices) -> str | None:
-    """Find a column whose categories nearly give the clusters, or that the clusters subdivide."""
-    shares = {}
-    for k in sorted(table.schema.nominal) if table.schema.width > 1 else ():
+def _dominant_category(found: Clustering, table: Table) -> str | None:
+    """Find a column whose categories nearly give the clusters, or outweigh each measurement."""
+    schema, scores = table.schema, {}
+    for k in sorted(schema.nominal) if schema.width > 1 else ():
         codes = np.nan_to_num(table.values[:, k], nan=-1).astype(np.intp) + 1
         if 2 * len(np.unique(codes)) <= table.n:
-            shares[k] = predictability(codes, labels), predictability(labels, codes)
-    deciding = [k for k in shares if max(shares[k]) >= _DOMINANT_SHARE]
-    if not deciding:
+            scores[k] = predictability(codes, found.labels), predictability(found.labels, codes)
+    if deciding := [k for k in scores if max(scores[k]) >= _DOMINANT_SHARE]:
+        k, finding = (
+            max(deciding, key=lambda each: sum(scores[each])),
+            "all but decide the clusters",
+        )
+    elif len(schema.mixed) == 1 < schema.width and (share := _lead(found, k := schema.mixed[0])):
+        finding = f"make up {percent(share)} of the distances, more than any measurement"
+    else:
         return None
-    k = max(deciding, key=lambda each: sum(shares[each]))
     return (
-        f"The categories of column {table.schema.named([k])} all but decide the clusters. If that "
-        "column describes the rows and is no measurement, leave it out with "
-        f"--drop {shlex.quote(table.schema.headings[k])}."
+        f"The categories of column {schema.named([k])} {finding}. If that column only describes "
+        f"the rows, leave it out with --drop {shlex.quote(schema.headings[k])}."
     )
+
+
+def _lead(found: Clustering, k: int) -> float:
+    """Return a column's share of Gower's distances, if it is the largest and a quarter or more."""
+    assert found.distances is not None
+    _, points, parameters, _ = found.distances.source
+    if found.recipe.metric != "gower" or not 1 < points.shape[1] <= _MOST_COLUMNS:
+        return 0.0
+    some = points[:: 1 + len(points) // _SAMPLED_ROWS]
+    differences = np.nansum(np.minimum(np.abs(some[:, None] - some), 1), axis=(0, 1))
+    parts = differences * parameters[: points.shape[1]]
+    return float(parts[k] / parts.sum()) if parts[k] == parts.max() >= parts.sum() / 4 > 0 else 0.0

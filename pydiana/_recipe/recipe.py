@@ -123,9 +123,12 @@ class Recipe:
     @property
     def steps(self) -> list[str]:
         """What is done to the table before it is scaled, and to the distances, in words."""
+        by_column: dict[str | None, list[str]] = {}
+        for column, value in self.exclude:
+            by_column.setdefault(column, []).append(repr(value))
         excluded = [
-            f"row {value!r}" if column is None else f"rows whose {column} is {value!r}"
-            for column, value in self.exclude
+            f"rows whose {column or 'name'} is {'one of ' * (len(values) > 1)}{listing(values)}"
+            for column, values in by_column.items()
         ]
         columns = listing([repr(column) for column in self.drop])
         words = {

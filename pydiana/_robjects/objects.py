@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from pydiana._input import Dissimilarity, as_native, decode_data, is_pandas
+from pydiana._input import Dissimilarity, as_native, decode_data, index_names, is_pandas
 from pydiana._robjects.tables import encode_array, encode_frame
 from pydiana._robjects.trees import decode_tree, encode_tree
 from pydiana._rvalues import (
@@ -48,7 +48,8 @@ def encode_object(obj: Any, *, text_as_factors: bool = False) -> RValue:
             f"Cannot convert this {given} for R. Give a Tree (an estimator's is its "
             "tree_), a Dissimilarity, a DataFrame, or a vector or matrix of numbers."
         )
-    return encode_array(array)
+    names = index_names(obj.index) if is_pandas(obj, "Series") else None
+    return encode_array(array).having({"names": strings(names)})
 
 
 def decode_object(value: RValue) -> Convertible:
