@@ -9,7 +9,7 @@ from sklearn.preprocessing import minmax_scale
 from spectral_common import PAPER, read_labelled, run, table, with_mean
 
 from pydiana import ApolloniusSpectral
-from pydiana._spectral.features import scale_features
+from pydiana._spectral.scale_features import scale_features
 
 SEEDS = range(3)
 VARIANTS = {

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pydiana
 from parity_tests import strategies
 from parity_tests.test_twin import RULES
-from pydiana._dissimilarity.means import column_means, emulated_mean
+from pydiana._dissimilarity.means import column_means, column_sums
 from pydiana._parity.case import Case, judge
 from pydiana._parity.generated import generate
 from pydiana._parity.live import LiveR
@@ -114,7 +114,7 @@ def test_recording_is_what_r_answers_now(r):
                 assert np.array_equal(np.ravel(recorded[field]), live[field]), case.name
 
 
-def test_means_with_and_without_80_bit_hardware():
+def test_sums_and_means():
     from rpy2 import robjects
 
     rng = np.random.default_rng(0)
@@ -127,4 +127,5 @@ def test_means_with_and_without_80_bit_hardware():
     assert plain != refined
     for expected, refine in ((plain, False), (refined, True)):
         assert column_means(table, refine).tolist() == expected
-        assert [emulated_mean(column, refine) for column in table.T] == expected
+    sums = robjects.r("function(x) apply(x, 2, sum, na.rm = TRUE)")(matrix)
+    assert column_sums(table).tolist() == list(sums)

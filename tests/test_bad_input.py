@@ -66,7 +66,7 @@ def changed(array, index, value):
         (pd.DataFrame({"a": [1.5, "n/a", 2]}), {}, "Row 1, column 'a' holds 'n/a'"),
         (pd.DataFrame({"a": [*"123456", "none"]}), {}, "Row 6, column 'a' holds 'none'"),
         ([[1, 2, 3], [4, 4, 4]], {"metric": "pearson"}, "all equal, as in row 1"),
-        ([[1, 2, 3], [4, NAN, 5]], {"metric": "kendall"}, "Row 1, column 1 is missing"),
+        ([[1, 2, 3], [4, NAN, 5]], {"metric": "cosine"}, "Row 1, column 1 is missing"),
         (POINTS, {"metric": lambda a, b: -1.0}, "rows 0 and 1 is negative"),
         (POINTS, {"n_jobs": 0}, "n_jobs=0"),
     ],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pydiana._analysis.strips import find_nearest, strip_width
-from pydiana._dissimilarity import NOTHING, Encoding, Source, as_columns
+from pydiana._dissimilarity import NOTHING, Encoding, Source, as_columns, sketch_of
 from pydiana._dissimilarity import formulas as f
 from pydiana._input import Table
 from pydiana._runtime import Doubles, Indices, listing, place, read_only, thread_map, warn
@@ -26,10 +26,10 @@ def label_by_nearest(
     points = encoding.points(new)
     formula = encoding.formula(complete=not (np.isnan(points).any() or np.isnan(fitted).any()))
     if formula is None:
-        found = _by_scipy(encoding.scipy_metric, fitted, labels, points)
+        found = _by_scipy(encoding.metric, fitted, labels, points)
     else:
         source = Source(formula, read_only(fitted), read_only(encoding.parameters), NOTHING)
-        found = _by_pivots(source, labels, points, n_jobs)
+        found = _by_sketch(source, labels, points, n_jobs)
         everyone, width = np.arange(len(fitted)), strip_width(source, len(fitted), 2)
         undecided, radii = np.flatnonzero(found == SET_ASIDE), np.zeros(len(fitted))
 
@@ -57,7 +57,30 @@ def _nearest(
     return out[0, :count], out[1, :count].astype(np.intp)
 
 
-def _by_pivots(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
+def _by_sketch(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
+    """Label the points whose answer is clear from pivots, or from the source's sketch."""
+    sketch, k = sketch_of(source, points), int(labels.max()) + 1
+    if not sketch or k > _MOST_PIVOTED_CLUSTERS:
+        return _by_pivots(source, labels, points, 0.0, n_jobs)
+    source, points = sketch.source, sketch.source.points[len(labels) :]
+    # Chords that differ by this much give distances that differ by twice the margin.
+    found = _by_pivots(source, labels, points, 2 * sketch.margin**0.5, n_jobs)
+    undecided, width = np.flatnonzero(found == SET_ASIDE), strip_width(source, len(labels), 2)
+    members = [np.flatnonzero(labels == cluster) for cluster in range(k)]
+
+    def decide(start: int) -> None:
+        some = undecided[start : start + width]
+        reach = np.array([_nearest(source, m, np.zeros(len(m)), points[some])[0] for m in members])
+        clear = (reach <= reach.min(axis=0) + 2 * sketch.margin).sum(axis=0) == 1
+        found[some[clear]] = reach.argmin(axis=0)[clear]
+
+    thread_map(decide, range(0, len(undecided), width), n_jobs)
+    return found
+
+
+def _by_pivots(
+    source: Source, labels: Indices, points: Doubles, margin: float, n_jobs: int | None
+) -> Indices:
     """Label the points whose answer follows from a few fitted rows. This is exact.
 
     Balls around the pivots cover each cluster. If a point is nearer to a pivot than to any ball
@@ -83,7 +106,7 @@ def _by_pivots(source: Source, labels: Indices, points: Doubles, n_jobs: int | N
         for cluster in np.flatnonzero(np.bincount(guesses)):
             rivals, rows = owners != cluster, np.flatnonzero(guesses == cluster)
             clearance = _nearest(source, pivots[rivals], radii[rivals], some[rows])[0]
-            found[start + rows[clearance > reach[rows] * _ROUNDING]] = cluster
+            found[start + rows[clearance > reach[rows] * _ROUNDING + margin]] = cluster
 
     thread_map(decide, range(0, len(points), width), n_jobs)
     return found

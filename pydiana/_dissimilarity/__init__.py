@@ -1,6 +1,6 @@
 """A table becomes a validated source of distances."""
 
-from pydiana._dissimilarity import formulas
+from pydiana._dissimilarity import extended, formulas
 from pydiana._dissimilarity.as_distances import (
     as_distances,
     distances_in,
@@ -10,8 +10,9 @@ from pydiana._dissimilarity.as_distances import (
 from pydiana._dissimilarity.daisy import daisy
 from pydiana._dissimilarity.dist import dist
 from pydiana._dissimilarity.distances import NOTHING, Distances
+from pydiana._dissimilarity.duplicates import Duplicates, first_duplicates, near_duplicates
 from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding, weight_vector
-from pydiana._dissimilarity.formulas import EUCLIDEAN, OBJECT, Source, distances
+from pydiana._dissimilarity.formulas import EUCLIDEAN, FEATURES, OBJECT, Source, distances
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.measure import (
     CORRELATIONS,
@@ -24,15 +25,18 @@ from pydiana._dissimilarity.measure import (
 )
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
+from pydiana._dissimilarity.sketch import sketch_of
 from pydiana._dissimilarity.sweeps import accumulate, aligned_zeros, as_columns, tile_width
 
 __all__ = [
     "CORRELATIONS",
     "EUCLIDEAN",
+    "FEATURES",
     "NOTHING",
     "OBJECT",
     "SCALINGS",
     "Distances",
+    "Duplicates",
     "Encoding",
     "Measure",
     "Metric",
@@ -51,14 +55,18 @@ __all__ = [
     "dist",
     "distances",
     "distances_in",
+    "extended",
+    "first_duplicates",
     "formulas",
     "known_metric",
     "learn_encoding",
     "learn_scaling",
     "metric_name",
+    "near_duplicates",
     "require_no_settings",
     "rounding_noise",
     "settled",
+    "sketch_of",
     "tile_width",
     "weight_vector",
 ]

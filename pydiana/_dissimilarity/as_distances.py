@@ -102,7 +102,7 @@ def all_pairs(
 
         values = allocate_condensed(table.n, label)
         # A copy, so that a user's function cannot change the input.
-        pdist(encoding.points(table).copy(), encoding.scipy_metric, out=values, **(options or {}))
+        pdist(encoding.points(table).copy(), encoding.metric, out=values, **(options or {}))
     else:
         values = distances_in(table, encoding).condensed(n_jobs)
     return Dissimilarity(values, table.names, label, first_row=table.first_row)

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.sweeps import as_columns, fill
-from pydiana._dissimilarity.twins import label_equal_rows, label_stored_twins
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
 
 NOTHING = read_only(np.empty(0))
+_CORRELATION_GRAIN = 2.0**-53  # 1 - r is always a multiple of it
 _TASK_CELLS = 2**22  # distances times features: a few milliseconds
 
 
@@ -28,11 +29,12 @@ def stored_source(values: Doubles, n: int) -> Source:
     return Source(f.STORED, read_only(np.empty((n, 0))), parameters, read_only(values.ravel("A")))
 
 
-def all_whole(values: Doubles) -> bool:
-    """Say whether every value is a whole number. Most data fails on its first few."""
+def _all_multiples(values: Doubles, grain: float) -> bool:
+    """Say whether every value is a multiple of a power of two. Most data fails on its first few."""
     flat = values.ravel("K")
     edges = [0, *range(64, flat.size, 2**16), flat.size]
-    return all((np.rint(flat[a:b]) == flat[a:b]).all() for a, b in pairwise(edges))
+    chunks = (flat[a:b] if grain == 1 else flat[a:b] / grain for a, b in pairwise(edges))
+    return all((np.rint(chunk) == chunk).all() for chunk in chunks)
 
 
 def allocate_condensed(n: int, metric: str) -> Doubles:
@@ -53,7 +55,7 @@ class Distances:
     names: tuple[str, ...] | None
     metric: str
     encoding: Encoding | None = None  # None for precomputed input
-    has_zeros: bool = True  # False if no two objects are known to coincide
+    has_zeros: bool = True  # False if no two objects coincide, even but for rounding
     first_row: int | None = None  # see `first_row_of`
     lowest: float = 0.0  # no distance is below it; rounding can leave a matrix with some below 0
 
@@ -72,26 +74,31 @@ class Distances:
         types = tuple(sorted(self.encoding.schema.declared.items()))
         return found | {"scaling": scaling, "p": p, "weights": weights, "types": types}
 
-    @property
-    def whole(self) -> bool:
-        """Whether every distance is known to be a whole number, so that sums are exact."""
-        formula, points, _, stored = self.source
-        if formula == f.STORED:
-            return all_whole(stored)
-        on_a_line = formula == f.EUCLIDEAN and points.shape[1] == 1
-        return (on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)) and all_whole(points)
+    def grain(self, near_zeros: bool = False) -> float:
+        """Return a number of which every distance is a multiple, so that small sums are exact.
 
-    def twins(self) -> Indices:
-        """Label each object with the lowest one that is identical to it."""
-        twins = np.arange(self.n)
-        if self.source.formula != f.STORED:
-            slots = np.zeros(2 * self.n + 1, np.intp)
-            label_equal_rows(self.source.points.view(np.uint64), slots, twins)
-        elif self.has_zeros:
-            step = 1 + _TASK_CELLS // (8 * self.n)  # short calls let Ctrl-C through
-            for start in range(0, self.n, step):
-                label_stored_twins(self.source, start, min(start + step, self.n), twins)
-        return twins
+        It is 0 if none is known. Only a matrix with `near_zeros` is searched for a fine one.
+        """
+        formula, points, _, stored = self.source
+        if formula >= f.PEARSON:
+            return _CORRELATION_GRAIN
+        if formula == f.STORED and near_zeros:
+            with np.errstate(over="ignore"):
+                return _CORRELATION_GRAIN * _all_multiples(stored, _CORRELATION_GRAIN)
+        if formula == f.STORED:
+            return float(_all_multiples(stored, 1))
+        on_a_line = formula == f.EUCLIDEAN and points.shape[1] == 1
+        adds_up = on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)
+        return float(adds_up and _all_multiples(points, 1))
+
+    def duplicates(self) -> Duplicates:
+        if self.source.formula == f.STORED and not self.has_zeros:
+            return Duplicates(np.arange(self.n))
+        return duplicates_in(self.source)
+
+    def checksum(self) -> int | None:
+        """Return 64 bits that identify the formula and the points, or None for a matrix."""
+        return None if self.source.formula == f.STORED else self.duplicates().checksum
 
     def block(self, rows: Indices, others: Indices) -> Doubles:
         """Return the matrix of distances from `rows` to `others`."""
@@ -135,6 +142,11 @@ class Distances:
         row = self.block(np.array([i]), np.arange(self.n))[0]
         j = int(np.argmax(row))  # the first NaN, if there is one
         pair = f"{place(min(i, j), self.names)} and {place(max(i, j), self.names)}"
+        if self.source.formula >= f.PEARSON:
+            return ValueError(
+                f"Rows {pair} have no correlation: they share fewer than two observed columns, or "
+                "one of them is constant on those. Drop one of them or fill in the missing values."
+            )
         if np.isnan(row[j]) and self.source.formula != f.STORED:
             zeros = self.source.formula == f.CANBERRA or (
                 self.source.formula == f.GOWER and (self.source.parameters == 0).any()
@@ -152,4 +164,4 @@ class Distances:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Unpickled arrays may be writable again, and would have numba compile a second time."""
         formula, *arrays = state["source"]
-        self.__dict__.update(state, source=Source(formula, *map(read_only, arrays)))
+        self.__dict__.update(state, source=Source(f.ready(formula), *map(read_only, arrays)))

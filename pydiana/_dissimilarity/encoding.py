@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pydiana._dissimilarity import correlation
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.measure import Measure, Metric, metric_name
+from pydiana._dissimilarity.measure import CORRELATIONS, Measure, metric_name
+from pydiana._dissimilarity.row_features import BIT_SETS_UP_TO, row_features
 from pydiana._dissimilarity.scaling import Scaling, learn_scaling
 from pydiana._input import Schema, Table, as_native
 from pydiana._runtime import Doubles, elementwise, listing, place, read_only
@@ -24,13 +24,10 @@ _FORMULAS = {
     "binary": f.BINARY,
     "minkowski": f.MINKOWSKI,
     "cosine": f.ANGLE,
-    "pearson": f.ANGLE,
-    "spearman": f.ANGLE,
-    "kendall": f.KENDALL,
 }
 _DIST_FORMULAS = {"euclidean": f.DIST_EUCLIDEAN, "manhattan": f.DIST_MANHATTAN}
 _COMPLETE_FORMULAS = {"euclidean": f.EUCLIDEAN, "manhattan": f.MANHATTAN}
-_KENDALL_COLUMN_LIMIT = 2000  # beyond it, sorting each pair of rows is cheaper than bit sets
+_EXACT_RANK_SUMS_UP_TO = 200_000  # columns
 
 
 @dataclass(frozen=True)
@@ -49,19 +46,12 @@ class Encoding:
     def metric(self) -> Any:
         return self.measure.metric
 
-    @property
-    def _by_sorting(self) -> bool:
-        return self.metric == "kendall" and self.schema.width > _KENDALL_COLUMN_LIMIT
-
-    @property
-    def scipy_metric(self) -> Metric:
-        """What to give scipy, where there is no compiled formula."""
-        return correlation.kendall_by_sorting if self._by_sorting else self.metric
-
     def formula(self, complete: bool) -> int | None:
         """Return the compiled formula, or None if scipy has to compute a matrix."""
-        if not isinstance(self.metric, str) or self._by_sorting:
+        if not isinstance(self.metric, str):
             return None
+        if self.metric in CORRELATIONS:
+            return f.ready(_correlation_formula(self.metric, self.schema.width, complete))
         if complete and self.metric in _COMPLETE_FORMULAS:
             return _COMPLETE_FORMULAS[self.metric]
         if self.style == "dist" and self.metric in _DIST_FORMULAS:
@@ -82,16 +72,19 @@ class Encoding:
             return np.abs(np.sign(values))
         if callable(metric):
             return values
-        if np.isnan(values).any():
+        if metric not in CORRELATIONS and np.isnan(values).any():
             i, k = np.argwhere(np.isnan(values))[0]
             raise ValueError(
                 f"Row {place(i, table.names)}, column {place(k, self.schema.labels)} is missing, "
                 f"and the {metric} metric has no rule for that. Fill it in, drop the row, or use "
-                "euclidean, manhattan or gower, which skip missing values."
+                "euclidean, manhattan, gower or a correlation, which skip missing values."
             )
-        if metric not in _FORMULAS:
+        if metric == "cosine":
+            flat = ~values.any(axis=1)
+        elif metric in CORRELATIONS:
+            flat = ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
+        else:
             return values
-        flat = (values == (0 if metric == "cosine" else values[:, :1])).all(axis=1)
         if flat.any():
             raise ValueError(
                 f"The {metric} distance is undefined for a row "
@@ -99,9 +92,17 @@ class Encoding:
                 f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
                 "Drop such rows, or choose another metric."
             )
-        if metric == "kendall":
-            return values if self._by_sorting else correlation.pair_bits(read_only(values))
-        return correlation.unit_vectors(values, metric)
+        return row_features(values, metric)
+
+
+def _correlation_formula(metric: str, width: int, complete: bool) -> int:
+    if metric == "kendall" and width > BIT_SETS_UP_TO:
+        return f.WIDE_KENDALL if complete else f.PAIRWISE_WIDE_KENDALL
+    if metric == "kendall":
+        return f.KENDALL if complete else f.PAIRWISE_KENDALL
+    if not complete:
+        return f.PAIRWISE_SPEARMAN if metric == "spearman" else f.PAIRWISE_PEARSON
+    return f.SPEARMAN if metric == "spearman" and width <= _EXACT_RANK_SUMS_UP_TO else f.PEARSON
 
 
 _POWER_ONE, _POWER_TWO = read_only(np.array([1.0])), read_only(np.array([2.0]))
@@ -180,7 +181,7 @@ def _finite_scaling(table: Table, steps: Mapping[int, Doubles], name: str) -> Sc
     scaling = learn_scaling(_by_type(table, steps), name)
     if np.isinf(scaling.scale).any():
         raise ValueError(
-            f"The range of column {table.schema.named([np.isinf(scaling.scale).argmax()])} "
+            f"The range of column {table.schema.named([int(np.isinf(scaling.scale).argmax())])} "
             "overflows double precision. Divide the column by a constant."
         )
     return scaling

@@ -4,25 +4,30 @@ Terms are added in column order with no fused multiply-add. That is part of the 
 other order rounds differently from R, and rounding decides ties.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import carray
 
+from pydiana._dissimilarity import correlations
 from pydiana._runtime import (
     Doubles,
     Lanes,
+    Linked,
     absolute,
     inlined,
     lanes,
     larger,
     load,
+    pasted,
     repeat,
     subroutine,
     where,
 )
 
 # The first three take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
-# that skipped missing values, which changes the last bit.
+# that skipped missing values, which changes the last bit. The correlations come last, and those
+# for missing values last of all.
 (
     EUCLIDEAN,
     MANHATTAN,
@@ -37,8 +42,15 @@ from pydiana._runtime import (
     MAXIMUM,
     BINARY,
     GOWER,
+    PEARSON,
+    SPEARMAN,
     KENDALL,
-) = range(14)
+    WIDE_KENDALL,
+    PAIRWISE_PEARSON,
+    PAIRWISE_SPEARMAN,
+    PAIRWISE_KENDALL,
+    PAIRWISE_WIDE_KENDALL,
+) = range(21)
 
 # A table of columns holds one object per column: its number, then its features.
 OBJECT, FEATURES = 0, 1
@@ -86,9 +98,47 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
         index = stored_index(source.parameters, low, high)
         total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
     else:
+        if formula < PEARSON:
+            total = _rarer(source, i, columns, start)
+        else:
+            total = _call_correlation(points, i, columns, formula, start, count)
         # A row may have nothing to compare with itself, as when it is all zeros under Canberra.
-        total = where(load(columns, OBJECT, start) != i, _rarer(source, i, columns, start), 0.0)
+        total = where(load(columns, OBJECT, start) != i, total, 0.0)
     return total if count >= lanes.WIDTH else where(lanes.first_lanes(count), total, 0.0)
+
+
+def _linked_correlation(
+    out: Any, row: Any, table: Any, width: int, length: int, formula: int, start: int, count: int
+) -> None:
+    features = carray(table, (FEATURES + width, length))[FEATURES:]
+    found = _correlation(formula, carray(row, width), features, start, count)
+    lanes.store(carray(out, (1, lanes.WIDTH)), 0, 0, found, lanes.WIDTH)
+
+
+_CORRELATION = Linked(_linked_correlation)
+_call_correlation = _CORRELATION.call
+
+
+def ready(formula: int) -> int:
+    """Return a formula once its code is loaded. Every process must ask before it uses one."""
+    if formula >= PEARSON:
+        _CORRELATION.load()
+    return formula
+
+
+@pasted
+def _correlation(formula: int, row: Doubles, features: Doubles, start: int, count: int) -> Lanes:
+    pairwise = formula >= PAIRWISE_PEARSON
+    if formula == PEARSON:
+        return correlations.pearson(row, features, start)
+    if formula == PAIRWISE_PEARSON:
+        return correlations.pairwise_pearson(row, features, start)
+    if formula == SPEARMAN:
+        return correlations.spearman(row, features, start)
+    if formula == KENDALL or formula == PAIRWISE_KENDALL:  # noqa: SIM109
+        return correlations.kendall(row, features, start, pairwise)
+    concordance = formula != PAIRWISE_SPEARMAN
+    return correlations.by_ranks(row, features, start, count, concordance, pairwise)
 
 
 @subroutine
@@ -106,19 +156,6 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int) -> Lanes:
             total += where(compared, where(difference > 1.0, 1.0, difference) * parameters[k], 0.0)
             used += where(compared, parameters[k], 0.0)
         return total / used
-
-    if formula == KENDALL:
-        # Feature 0 counts the untied pairs of columns. Then bit sets of the rising pairs and
-        # of the falling pairs alternate.
-        for k in range(1, p, 2):
-            rising, falling = (
-                load(columns, FEATURES + k, start),
-                load(columns, FEATURES + k + 1, start),
-            )
-            up, down = points[i, k], points[i, k + 1]
-            total += lanes.common_bits(rising, up) + lanes.common_bits(falling, down)
-            used += lanes.common_bits(rising, down) + lanes.common_bits(falling, up)
-        return 1.0 - (total - used) / lanes.sqrt(load(columns, FEATURES, start) * points[i, 0])
 
     if formula == BINARY:  # features are 0, 1 or NaN
         either = repeat(0.0)

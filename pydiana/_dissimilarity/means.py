@@ -1,71 +1,49 @@
-"""R's two means, which it accumulates in x86's 80-bit format and rounds once."""
-
-from collections.abc import Iterable
-from fractions import Fraction
+"""R's sums and its two means, which it accumulates in long doubles and rounds once."""
 
 import numpy as np
 
-from pydiana._runtime import Doubles
+from pydiana._dissimilarity import extended as x
+from pydiana._runtime import WIDTH, Doubles, absolute, kernel, lanes, read_only, where
 
-_NATIVE = np.finfo(np.longdouble).nmant == 63
-_BLOCK_CELLS = 2**18
+_SUM, _MEAN, _REFINED_MEAN = range(3)
 
 
 def column_means(values: Doubles, refined: bool = False) -> Doubles:
     """Return R's ``colMeans`` or, if `refined`, its ``mean`` of each column; both skip NaN."""
-    if not _NATIVE:
-        return np.array([emulated_mean(column, refined) for column in values.T])
-    counts = len(values) - np.isnan(values).sum(axis=0)
-    with np.errstate(invalid="ignore"):  # a column with no value has the mean NaN
-        means = _plain_sums(values, np.longdouble(0)) / counts
-        if refined:
-            means += _plain_sums(values, means) / counts
-    return means.astype(np.float64)
+    return _by_column(values, _REFINED_MEAN if refined else _MEAN)
 
 
 def column_sums(values: Doubles) -> Doubles:
     """Return R's ``sum`` of each column, skipping NaN."""
-    return _plain_sums(values, np.longdouble(0)).astype(np.float64)
+    return _by_column(values, _SUM)
 
 
-def _plain_sums(values: Doubles, less: np.ndarray | np.longdouble) -> np.ndarray:
-    sums = np.zeros(values.shape[1], np.longdouble)
-    rows = 1 + _BLOCK_CELLS // values.shape[1]
-    for start in range(0, len(values), rows):
-        block = values[start : start + rows]
-        terms = np.subtract(block, less, dtype=np.longdouble)
-        terms[np.isnan(block)] = 0
-        terms[0] += sums
-        sums = np.cumsum(terms, axis=0, out=terms)[-1]  # np.sum would add pairwise
-    return sums
+def _by_column(values: Doubles, statistic: int) -> Doubles:
+    out = np.empty((1, values.shape[1]))
+    _fill_statistic(read_only(np.ascontiguousarray(values, np.float64)), statistic, out)
+    return out[0]
 
 
-def emulated_mean(column: Doubles, refined: bool) -> float:
-    """Compute the same with integers, where the platform has no 80-bit type."""
-    present = column[~np.isnan(column)]
-    if not present.size or np.isinf(present).any():
-        return np.nan
-    # Every value and intermediate result is a whole number of this unit.
-    unit = Fraction(2) ** (int(np.frexp(present)[1].min()) - 320)
-    ratios = map(float.as_integer_ratio, present.tolist())
-    terms = [top * unit.denominator // (bottom * unit.numerator) for top, bottom in ratios]
-
-    def average(addends: Iterable[int]) -> int:
-        total = 0
-        for addend in addends:
-            total = _to_64_bits(total + addend)
-        quotient, remainder = divmod(total, len(terms))
-        return _to_64_bits(quotient | (remainder > 0))  # an odd last bit marks an inexact one
-
-    mean = average(terms)
-    if refined:
-        mean = _to_64_bits(mean + average(_to_64_bits(term - mean) for term in terms))
-    return float(mean * unit)
-
-
-def _to_64_bits(value: int) -> int:
-    """Round to 64 significant bits, halves to even."""
-    extra = value.bit_length() - 64
-    if extra <= 0:
-        return value
-    return (value + (1 << extra - 1) - 1 + (value >> extra & 1)) >> extra << extra
+@kernel
+def _fill_statistic(values: Doubles, statistic: int, out: Doubles) -> None:
+    n, p = values.shape
+    zero = lanes.repeat(0.0)
+    for at in range(0, p, WIDTH):
+        count = largest = infinite = zero
+        for i in range(n):
+            value = lanes.load_first(values, i, at, p - at)
+            count += where(absolute(value) >= 0.0, 1.0, 0.0)
+            infinite += where(absolute(value) >= np.inf, value, 0.0)
+            largest = lanes.larger(absolute(value), largest)
+        # A long double neither overflows nor underflows here. A power of two changes no digit.
+        scale = where(largest > 2.0**900, 2.0**-100, where(largest > 2.0**-500, 1.0, 2.0**500))
+        found = x.extend(zero)
+        for refining in range(1 + (statistic == _REFINED_MEAN)):
+            total = x.extend(zero)
+            for i in range(n):
+                value = lanes.load_first(values, i, at, p - at) * scale
+                term = x.add(x.extend(value), x.negate(found)) if refining else x.extend(value)
+                total = x.add(total, x.zero_unless(absolute(value) >= 0.0, term))
+            found = total if statistic == _SUM else x.add(found, x.divide(total, x.extend(count)))
+        result = where(largest >= np.inf, infinite, x.to_double(found) / scale)
+        lanes.store(out, 0, at, result, p - at)

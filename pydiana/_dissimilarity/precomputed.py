@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity.distances import Distances, stored_source
+from pydiana._dissimilarity.duplicates import NEAR_ZERO
 from pydiana._input import (
     Dissimilarity,
     Names,
@@ -113,7 +114,7 @@ def _count_faults_and_zeros(values: Doubles, floor: float) -> tuple[int, int]:
     faults = zeros = 0
     for k in range(values.size):
         faults += not (values[k] >= floor) & (values[k] < np.inf)
-        zeros += values[k] == 0
+        zeros += abs(values[k]) <= NEAR_ZERO
     return faults, zeros
 
 

@@ -4,24 +4,27 @@ The owner works through its own job and waits only for chunks that another threa
 a busy machine slows a fit no more than it must.
 """
 
+import numpy as np
+
 from pydiana._dissimilarity import OBJECT, accumulate, distances, tile_width
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, inlined, lanes, subroutine
+from pydiana._runtime import atomics, inlined, lanes, pasted, subroutine
 
 SWEEP, SWEEP_BOTH_WAYS, RECHECK = range(3)
 _CHUNK_DISTANCES = 8192  # a few microseconds: enough to pay for claiming it
+_LARGEST_SKETCHED = 2.0  # only correlations have a sketch
 
 
 @inlined
-def lock(board: w.Indices, line: int) -> None:
-    while atomics.exchange(board, line, w.LOCK, 1):
+def lock(control: w.Indices, line: int) -> None:
+    while atomics.exchange(control, line, w.LOCK, 1):
         atomics.give_way()
 
 
 @inlined
-def unlock(board: w.Indices, line: int) -> None:
-    atomics.exchange(board, line, w.LOCK, 0)
+def unlock(control: w.Indices, line: int) -> None:
+    atomics.exchange(control, line, w.LOCK, 0)
 
 
 @inlined
@@ -37,90 +40,113 @@ def _recheck(work: Workspace, position: int, start: int, stop: int, moved: int) 
     Both sums run in ascending object number. Adding 0 for the other side's members is exact.
     """
     i = int(work.columns[OBJECT, position])
+    source, columns = w.exact_distances(work)
     to_rest = to_splinter = 0.0
     for at in range(start, stop, lanes.WIDTH):
-        found = distances(work.source, i, work.columns, at, stop - at)
-        in_splinter = lanes.load(work.state, w.MOVED, at) > 0.0
+        found = distances(source, i, columns, at, stop - at)
+        in_splinter = lanes.load(work.sums, w.MOVED, at) > 0.0
         to_rest = lanes.sum_in_order(to_rest, lanes.where(in_splinter, 0.0, found))
         to_splinter = lanes.sum_in_order(to_splinter, lanes.where(in_splinter, found, 0.0))
     return score_as_r(to_rest, to_splinter, stop - start, moved)
 
 
 @subroutine
-def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
-    board, results = work.board, work.results
-    start, stop, count = board[owner, w.FIRST], board[owner, w.LAST], board[owner, w.COUNT]
-    first, size = chunk * board[owner, w.CHUNK], board[owner, w.CHUNK]
-    if board[owner, w.JOB] == RECHECK:
-        for k in range(start + first, start + min(first + size, count)):
-            position = work.ledger[w.LIST, k]
-            moved = board[owner, w.LINE]
-            work.state[w.SCORE, position] = _recheck(work, position, start, stop, moved)
-        return
-    both_ways = count if board[owner, w.JOB] == SWEEP_BOTH_WAYS else 0
-    row_sums = results[me, 1 + w.BATCH_LIMIT : 1 + w.BATCH_LIMIT + both_ways]
-    first += start - start % size  # so that chunks start on cache lines
-    widest = accumulate(
-        work.source,
-        board[owner, w.BATCH : w.BATCH + count],
-        work.columns,
-        max(first, start),
-        min(first + size, stop),
-        work.state,
-        board[owner, w.LINE],
-        row_sums,
-    )
-    if both_ways or widest > results[owner, 0]:
-        lock(board, owner)
-        results[owner, 0] = max(results[owner, 0], widest)
-        for r in range(both_ways):
-            results[owner, 1 + r] += row_sums[r]
-            row_sums[r] = 0.0
-        unlock(board, owner)
+def _exact_widest(
+    work: Workspace, rows: w.Indices, start: int, stop: int, sketched: float, known: float
+) -> float:
+    """Raise `known` to the largest exact distance of a sweep whose largest was `sketched`."""
+    source, columns = w.exact_distances(work)
+    floor = max(sketched - 2 * work.margin, known - work.margin)
+    for at in range(start, stop, lanes.WIDTH):
+        for r in range(rows.size if known < _LARGEST_SKETCHED else 0):
+            if lanes.as_bits(distances(work.source, rows[r], work.columns, at, stop - at) >= floor):
+                known = max(
+                    known, lanes.largest(distances(source, rows[r], columns, at, stop - at))
+                )
+    return known
 
 
 @subroutine
+def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
+    control, job_results = work.control, work.job_results
+    start, stop, count = control[owner, w.FIRST], control[owner, w.LAST], control[owner, w.COUNT]
+    first, size = chunk * control[owner, w.CHUNK], control[owner, w.CHUNK]
+    if control[owner, w.JOB] == RECHECK:
+        for k in range(start + first, start + min(first + size, count)):
+            position = work.clusters[w.SCRATCH, k]
+            moved = control[owner, w.LINE]
+            work.sums[w.SCORE, position] = _recheck(work, position, start, stop, moved)
+        return
+    both_ways = count if control[owner, w.JOB] == SWEEP_BOTH_WAYS else 0
+    row_sums = job_results[me, 1 + w.BATCH_LIMIT : 1 + w.BATCH_LIMIT + both_ways]
+    first += start - start % size  # so that chunks start on cache lines
+    start, stop = max(first, start), min(first + size, stop)
+    rows, line = control[owner, w.BATCH : w.BATCH + count], control[owner, w.LINE]
+    sketching = control[owner, w.SKETCHING]
+    source, columns = (work.source, work.columns) if sketching else w.exact_distances(work)
+    widest = accumulate(source, rows, columns, start, stop, work.sums, line, row_sums)
+    if sketching and line != w.TOTAL and widest + work.margin > job_results[owner, 0]:
+        widest = _exact_widest(work, rows, start, stop, widest, job_results[owner, 0])
+    if both_ways or widest > job_results[owner, 0]:
+        lock(control, owner)
+        job_results[owner, 0] = max(job_results[owner, 0], widest)
+        for r in range(both_ways):
+            job_results[owner, 1 + r] += row_sums[r]
+            row_sums[r] = 0.0
+        unlock(control, owner)
+
+
+@pasted
 def help_with(work: Workspace, me: int, owner: int) -> bool:
     """Run chunks of `owner`'s open job until none is left; say whether there were any."""
     taken = 0
-    while atomics.read(work.board, owner, w.UNCLAIMED) > 0:
-        if atomics.add(work.board, owner, w.UNCLAIMED, -1) > 0:
+    while atomics.read(work.control, owner, w.UNCLAIMED) > 0:
+        if atomics.add(work.control, owner, w.UNCLAIMED, -1) > 0:
             # The owner works from the front and others from the back, so that from one job to
             # the next each finds its part of the cluster in its own cache.
-            chunk = taken if me == owner else atomics.add(work.board, owner, w.BACK, -1) - 1
-            if not atomics.read(work.board, 0, w.HALTED):
+            chunk = taken if me == owner else atomics.add(work.control, owner, w.BACK, -1) - 1
+            if not atomics.read(work.control, 0, w.HALTED):
                 _run_chunk(work, me, owner, chunk)
-            atomics.add(work.board, owner, w.DONE, 1)
+            atomics.add(work.control, owner, w.DONE, 1)
             taken += 1
     return taken > 0
 
 
-@subroutine
+@pasted
 def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, line: int) -> None:
     """Run a job on the positions from `start` to `stop`, and return when it is complete.
 
     A sweep adds the distances from this thread's `count` batched objects to `line` of the
-    state, and raises ``results[me, 0]`` to the largest. A recheck sets the exact score of the
-    `count` listed positions, and takes the size of the splinter group in place of `line`.
+    sums, and raises ``job_results[me, 0]`` to the largest, which is exact unless the line is TOTAL.
+    A recheck sets the exact score of the `count` listed positions, and takes the size of the
+    splinter group in place of `line`.
     """
-    board = work.board
-    board[me, w.JOB], board[me, w.FIRST], board[me, w.LAST] = job, start, stop
-    board[me, w.COUNT], board[me, w.LINE] = count, line
+    control = work.control
+    control[me, w.JOB], control[me, w.FIRST], control[me, w.LAST] = job, start, stop
+    control[me, w.COUNT], control[me, w.LINE] = count, line
+    _run_posted(work, me)
+
+
+@subroutine
+def _run_posted(work: Workspace, me: int) -> None:
+    control = work.control
+    job, count = control[me, w.JOB], control[me, w.COUNT]
+    start, stop = control[me, w.FIRST], control[me, w.LAST]
     if job == RECHECK:
         items, size = count, 1 + _CHUNK_DISTANCES // (2 * (stop - start))
-        board[me, w.ALLOWANCE] -= count * (stop - start)
-        if board[me, w.ALLOWANCE] < 0:
-            atomics.exchange(board, 0, w.HALTED, 1)
+        control[me, w.ALLOWANCE] -= count * (stop - start)
+        if control[me, w.ALLOWANCE] < 0:
+            atomics.exchange(control, 0, w.HALTED, 1)
     else:
         width = tile_width(work.source)
         items, size = stop - start, width * (1 + _CHUNK_DISTANCES // (256 * count))
     if items <= size:
-        board[me, w.CHUNK] = stop  # one chunk holds it all
-        _run_chunk(work, me, me, 0)
+        control[me, w.CHUNK] = stop  # one chunk holds it all
+        _run_chunk(work, me, me, np.intp(0))  # a plain 0 would compile it a second time
         return
     chunks = (items - 1 + (0 if job == RECHECK else start % size)) // size + 1
-    board[me, w.CHUNK], board[me, w.DONE], board[me, w.BACK] = size, 0, chunks
-    atomics.exchange(board, me, w.UNCLAIMED, chunks)
+    control[me, w.CHUNK], control[me, w.DONE], control[me, w.BACK] = size, 0, chunks
+    atomics.exchange(control, me, w.UNCLAIMED, chunks)
     help_with(work, me, me)
-    while atomics.read(board, me, w.DONE) < chunks:
+    while atomics.read(control, me, w.DONE) < chunks:
         atomics.give_way()

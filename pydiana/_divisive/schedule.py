@@ -16,43 +16,45 @@ _IDLE_POLLS = 2000  # about a millisecond
 @inlined
 def _take_cluster(work: Workspace) -> int:
     start = -1
-    if atomics.read(work.board, 0, w.WAITING):
-        jobs.lock(work.board, 0)
-        if work.board[0, w.WAITING]:
-            start = work.ledger[w.QUEUE, atomics.add(work.board, 0, w.WAITING, -1) - 1]
-        jobs.unlock(work.board, 0)
+    if atomics.read(work.control, 0, w.WAITING):
+        jobs.lock(work.control, 0)
+        if work.control[0, w.WAITING]:
+            start = work.clusters[w.QUEUE, atomics.add(work.control, 0, w.WAITING, -1) - 1]
+        jobs.unlock(work.control, 0)
     return start
 
 
 @inlined
 def _offer_cluster(work: Workspace, start: int) -> None:
-    atomics.add(work.board, 0, w.UNFINISHED, 1)
-    jobs.lock(work.board, 0)
-    work.ledger[w.QUEUE, atomics.add(work.board, 0, w.WAITING, 1)] = start
-    jobs.unlock(work.board, 0)
+    atomics.add(work.control, 0, w.UNFINISHED, 1)
+    jobs.lock(work.control, 0)
+    work.clusters[w.QUEUE, atomics.add(work.control, 0, w.WAITING, 1)] = start
+    jobs.unlock(work.control, 0)
 
 
 @kernel
 def _serve(work: Workspace, me: int, patience: int) -> bool:
     """Split clusters and help other threads. Return False after `patience` idle polls."""
-    board, ledger = work.board, work.ledger
+    control, clusters = work.control, work.clusters
     idle = 0
-    while atomics.read(board, 0, w.UNFINISHED) and not atomics.read(board, 0, w.HALTED):
+    while atomics.read(control, 0, w.UNFINISHED) and not atomics.read(control, 0, w.HALTED):
         if idle == patience:
             return False
         idle += 1
         start = _take_cluster(work)
         if start < 0:
-            for owner in range(1, len(board)):
-                if atomics.read(board, owner, w.UNCLAIMED) > 0 and jobs.help_with(work, me, owner):
+            for owner in range(1, len(control)):
+                if atomics.read(control, owner, w.UNCLAIMED) > 0 and jobs.help_with(
+                    work, me, owner
+                ):
                     idle = 0
             if idle:
                 atomics.give_way()
             continue
         # The clusters from `start` to `end` are this thread's. It splits the leftmost.
-        end, idle = ledger[w.STOP, start], 0
-        while start < end and not atomics.read(board, 0, w.HALTED):
-            stop = ledger[w.STOP, start]
+        end, idle = clusters[w.STOP, start], 0
+        while start < end and not atomics.read(control, 0, w.HALTED):
+            stop = clusters[w.STOP, start]
             middle = split(work, me, start) if stop - start > 1 else stop
             if middle == stop:
                 start = stop
@@ -60,14 +62,14 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
                 if stop - middle > 1:
                     _offer_cluster(work, middle)
                 end = middle
-        atomics.add(board, 0, w.UNFINISHED, -1)
+        atomics.add(control, 0, w.UNFINISHED, -1)
     return True
 
 
 def split_here(work: Workspace) -> bool:
     """Run a short fit in the calling thread, deaf to Ctrl-C, and say whether it finished."""
     _serve(work, 1, 1)
-    return not work.board[0, w.HALTED]
+    return not work.control[0, w.HALTED]
 
 
 def split_on_threads(work: Workspace, progress: bool | None) -> None:
@@ -78,7 +80,7 @@ def split_on_threads(work: Workspace, progress: bool | None) -> None:
             time.sleep(1e-4)
 
     _serve(work, 1, 0)  # compile here, where Ctrl-C can interrupt it
-    threads = len(work.board) - 1
+    threads = len(work.control) - 1
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = [pool.submit(serve, me) for me in range(1, threads + 1)]
@@ -87,7 +89,7 @@ def split_on_threads(work: Workspace, progress: bool | None) -> None:
             for each in running:
                 each.result()
         except BaseException:
-            work.board[0, w.HALTED] = 1
+            work.control[0, w.HALTED] = 1
             raise
 
 
@@ -97,4 +99,4 @@ def _watch(work: Workspace, running: list[Future[None]], progress: bool | None) 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     with progress_bar("DIANA", pairs, progress, bar_format=layout) as bar:
         while wait(running, timeout=0.1).not_done:
-            bar.update(max(0, int(work.board[1:, w.PAIRS].sum()) - bar.n))
+            bar.update(max(0, int(work.control[1:, w.PAIRS].sum()) - bar.n))

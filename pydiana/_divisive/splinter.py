@@ -7,8 +7,10 @@ from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.rounding_filter import (
     NOBODY,
+    UNDECIDED,
     choose,
     list_at_least,
+    order_matters,
     rounding_slack,
     score_all,
 )
@@ -30,56 +32,64 @@ def _shortlist(
     most `horizon` have moved. A score is highest if the coming movers are at distance 0 from
     the member, which leaves its sums as they are now and changes only the divisors.
     """
-    state, size = work.state, stop - start
-    score_all(state, start, stop, size, horizon)
+    sums, size = work.sums, stop - start
+    score_all(sums, start, stop, size, horizon)
     stride = min(size // 32, work.shortlist_limit // 2) // _SAMPLE_RANK
-    leaders = work.results[me, 1 : 1 + _SAMPLE_RANK]  # the best of a sample, descending
+    leaders = work.job_results[me, 1 : 1 + _SAMPLE_RANK]  # the best of a sample, descending
     for rank in range(_SAMPLE_RANK):
         leaders[rank] = _LOWEST
     for position in range(start, stop, stride):
-        score = state[w.SCORE, position]
+        score = sums[w.SCORE, position]
         if score > leaders[_SAMPLE_RANK - 1]:
             for rank in range(_SAMPLE_RANK):
                 leaders[rank], score = max(leaders[rank], score), min(leaders[rank], score)
     rival = leaders[_SAMPLE_RANK - 1]
 
-    listed = work.ledger[w.LIST, start:stop]
-    count = list_at_least(state, start, stop, rival, listed)
+    listed = work.clusters[w.SCRATCH, start:stop]
+    count = list_at_least(sums, start, stop, rival, listed)
     for k in range(work.shortlist_limit, count):
-        rival = max(rival, state[w.SCORE, listed[k]])
+        rival = max(rival, sums[w.SCORE, listed[k]])
     count = min(count, work.shortlist_limit)
     for k in range(count):
-        work.ledger[w.ORIGIN, first + k] = listed[k]
+        work.clusters[w.ORIGIN, first + k] = listed[k]
         for line in range(len(work.columns)):
             work.columns[line, first + k] = work.columns[line, listed[k]]
         for line in range(w.MOVED + 1):
-            state[line, first + k] = state[line, listed[k]]
+            sums[line, first + k] = sums[line, listed[k]]
     return first + count, rival
 
 
 @subroutine
-def grow_splinter(work: Workspace, me: int, start: int, stop: int, top: float) -> int:
-    """Mark the splinter group as MOVED, sum the distances to it, and return its seed."""
-    state, board = work.state, work.board
-    size, error = stop - start, state[w.ERROR, start]
+def grow_splinter(
+    work: Workspace, me: int, start: int, stop: int, top: float, margin: float, any_order: bool
+) -> int:
+    """Mark the splinter group as MOVED, sum the distances to it, and return its seed.
+
+    With `any_order`, near duplicates move unchecked. If that turns out to matter, the answer is
+    UNDECIDED.
+    """
+    sums, control = work.sums, work.control
+    size, error = stop - start, sums[w.ERROR, start]
     seed, moved, batch_limit = NOBODY, 0, 1
     # Each round starts with every sum up to date, moves a batch, and sweeps the cluster once.
-    while moved < size - 1 and not atomics.read(board, 0, w.HALTED):
+    while moved < size - 1 and not atomics.read(control, 0, w.HALTED):
         first, last, rival, batched = start, stop, -np.inf, 0
         while True:
-            slack = rounding_slack(size, moved, error, top)
-            mover = choose(work, me, start, stop, first, last, moved, slack, rival)
+            slack = rounding_slack(size, moved, error, top, margin)
+            mover = choose(work, me, start, stop, first, last, moved, slack, rival, any_order)
+            if mover == UNDECIDED:
+                return UNDECIDED
             if mover == NOBODY:
                 break
             i = int(work.columns[OBJECT, mover])
             seed = seed if moved else i
-            state[w.MOVED, mover] = np.inf
+            sums[w.MOVED, mover] = np.inf
             if batched:
-                state[w.MOVED, work.ledger[w.ORIGIN, mover]] = np.inf
+                sums[w.MOVED, work.clusters[w.ORIGIN, mover]] = np.inf
             # The newest mover goes first in the batch, as the shortlist takes it alone.
-            board[me, w.BATCH + batched] = board[me, w.BATCH]
-            board[me, w.BATCH] = i
-            board[me, w.PAIRS] += size - 2 * moved - 1
+            control[me, w.BATCH + batched] = control[me, w.BATCH]
+            control[me, w.BATCH] = i
+            control[me, w.PAIRS] += size - 2 * moved - 1
             batched, moved = batched + 1, moved + 1
             if batched == batch_limit or moved == size - 1:
                 break
@@ -87,7 +97,7 @@ def grow_splinter(work: Workspace, me: int, start: int, stop: int, top: float) -
                 first = len(work.source.points) + (me - 1) * work.shortlist_limit
                 horizon = min(moved + batch_limit - 2, size - 2)
                 last, rival = _shortlist(work, me, start, stop, first, horizon)
-                rival += rounding_slack(size, horizon, error, top)
+                rival += rounding_slack(size, horizon, error, top, margin)
                 rival += work.deficit * size / (size - horizon - 1)
             jobs.run(work, me, jobs.SWEEP, first, last, 1, w.SPLINTER)
         if not batched:
@@ -97,4 +107,4 @@ def grow_splinter(work: Workspace, me: int, start: int, stop: int, top: float) -
             grown = batch_limit + batch_limit // 4 + 1
             shrunk = max(2, (batch_limit + batched) // 2)
             batch_limit = min(w.BATCH_LIMIT, grown if batched == batch_limit else shrunk)
-    return seed
+    return UNDECIDED if any_order and order_matters(work, start, stop) else seed

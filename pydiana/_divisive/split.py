@@ -5,10 +5,10 @@ import numpy as np
 from pydiana._dissimilarity import OBJECT, distances
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
-from pydiana._divisive.rounding_filter import EPSILON, score_all
+from pydiana._divisive.rounding_filter import EPSILON, UNDECIDED, score_all
 from pydiana._divisive.splinter import grow_splinter
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, inlined, lanes, subroutine
+from pydiana._runtime import atomics, inlined, lanes, pasted, subroutine
 
 LARGEST_TOTAL = 1e307  # leaves room for the bounds
 _LARGEST_EXACT_TOTAL = 2.0**52
@@ -17,38 +17,58 @@ _EQUIDISTANT_FROM = 8  # members; fewer are rechecked as quickly as they are tes
 
 
 @subroutine
-def _clear(state: w.Doubles, line: int, start: int, stop: int) -> None:
+def _clear(sums: w.Doubles, line: int, start: int, stop: int) -> None:
     for at in range(start, stop, lanes.WIDTH):
-        lanes.store(state, line, at, lanes.repeat(0.0), stop - at)
+        lanes.store(sums, line, at, lanes.repeat(0.0), stop - at)
 
 
-@subroutine
+@pasted
 def _sum_afresh(work: Workspace, me: int, start: int, stop: int) -> None:
     """Compute every member's total, taking each pair once."""
-    state, board = work.state, work.board
-    _clear(state, w.TOTAL, start, stop)
+    sums, control = work.sums, work.control
+    _clear(sums, w.TOTAL, start, stop)
     for first in range(start, stop, _TOTALS_BATCH):
         last = min(first + _TOTALS_BATCH, stop)
         for k in range(last - first):
-            board[me, w.BATCH + k] = int(work.columns[OBJECT, first + k])
-            work.results[me, 1 + k] = 0.0
+            control[me, w.BATCH + k] = int(work.columns[OBJECT, first + k])
+            work.job_results[me, 1 + k] = 0.0
         jobs.run(work, me, jobs.SWEEP, first, last, last - first, w.TOTAL)
         jobs.run(work, me, jobs.SWEEP_BOTH_WAYS, last, stop, last - first, w.TOTAL)
         for k in range(last - first):
-            state[w.TOTAL, first + k] += work.results[me, 1 + k]
-            if not state[w.TOTAL, first + k] < LARGEST_TOTAL:  # undefined, or an overflow
-                atomics.exchange(board, 0, w.HALTED, 1)
-        if atomics.read(board, 0, w.HALTED):
+            sums[w.TOTAL, first + k] += work.job_results[me, 1 + k]
+            if not sums[w.TOTAL, first + k] < LARGEST_TOTAL:  # undefined, or an overflow
+                atomics.exchange(control, 0, w.HALTED, 1)
+        if atomics.read(control, 0, w.HALTED):
             return
         if stop - start == len(work.source.points):
-            board[me, w.PAIRS] += (last - first) * (2 * stop - first - last - 1) // 2
+            control[me, w.PAIRS] += (last - first) * (2 * stop - first - last - 1) // 2
+
+
+@pasted
+def _settle_totals(work: Workspace, me: int, start: int, stop: int) -> float:
+    """Make the totals good enough to choose by; return the largest, as if no term were negative."""
+    sums, clusters, size = work.sums, work.clusters, stop - start
+    while True:
+        top = max(0.0, score_all(sums, start, stop, size, 0)) + 2 * size * work.deficit
+        error, tight = sums[w.ERROR, start], clusters[w.TIGHT, start]
+        # Errors and the margin stay while sums shrink. Start again before rechecks become common.
+        if not tight and work.margin * size * size > (top + error) / 16:
+            tight, error = 1, np.inf
+        sketching = work.source.formula != work.exact_formula and not tight
+        clusters[w.TIGHT, start], work.control[me, w.SKETCHING] = tight, sketching
+        if not error * size > top / 16 or atomics.read(work.control, 0, w.HALTED):
+            return top
+        _sum_afresh(work, me, start, stop)
+        top = max(0.0, score_all(sums, start, stop, size, 0)) + 2 * size * work.deficit
+        exact = not sketching and top < _LARGEST_EXACT_TOTAL * work.grain
+        sums[w.ERROR, start] = 0.0 if exact else size * EPSILON * top
 
 
 @inlined
-def _all_twins(work: Workspace, start: int, stop: int) -> bool:
-    objects, twins = work.columns[OBJECT], work.ledger[w.TWIN]
+def _all_duplicates(work: Workspace, start: int, stop: int) -> bool:
+    objects, equal = work.columns[OBJECT], work.clusters[w.EQUAL]
     position = start + 1
-    while position < stop and twins[int(objects[position])] == twins[int(objects[start])]:
+    while position < stop and equal[int(objects[position])] == equal[int(objects[start])]:
         position += 1
     return position == stop
 
@@ -56,15 +76,15 @@ def _all_twins(work: Workspace, start: int, stop: int) -> bool:
 @subroutine
 def _equidistant(work: Workspace, start: int, stop: int) -> bool:
     """Say whether all distances are equal. Most clusters fail on the first few."""
-    common = np.inf
+    common, (source, columns) = np.inf, w.exact_distances(work)
     for position in range(start, stop - 1):
         i = int(work.columns[OBJECT, position])
         for at in range(position + 1, stop, lanes.WIDTH):
-            found = distances(work.source, i, work.columns, at, stop - at)
+            found = distances(source, i, columns, at, stop - at)
             if common == np.inf:
                 common = lanes.largest(lanes.where(lanes.first_lanes(1), found, -np.inf))
             unequal = lanes.as_bits((found != common) & lanes.first_lanes(stop - at))
-            if unequal or atomics.read(work.board, 0, w.HALTED):
+            if unequal or atomics.read(work.control, 0, w.HALTED):
                 return False
     return True
 
@@ -79,19 +99,19 @@ def _copy(to: w.Doubles, at: int, values: w.Doubles, start: int, count: int) -> 
 @subroutine
 def _regroup(work: Workspace, start: int, stop: int) -> int:
     """Put the side with the lowest object first, keeping the order; return the other's start."""
-    state, edges = work.state, work.ledger[w.LIST, start:stop]
+    sums, edges = work.sums, work.clusters[w.SCRATCH, start:stop]
     count = 0  # edges are where one side's run of positions ends and the other's begins
     for at in range(start + 1, stop, lanes.WIDTH):
-        changes = lanes.load(state, w.MOVED, at) != lanes.load(state, w.MOVED, at - 1)
+        changes = lanes.load(sums, w.MOVED, at) != lanes.load(sums, w.MOVED, at - 1)
         bits = lanes.as_bits(changes & lanes.first_lanes(stop - at))
         while bits:
             edges[count] = at + lanes.lowest_bit(bits)
             count += 1
             bits &= bits - 1
     edges[count] = stop
-    middle, spare = edges[0], state[w.SCORE : w.SCORE + 1]
+    middle, spare = edges[0], sums[w.SCORE : w.SCORE + 1]
     for line in range(len(work.columns) + 1 if count > 1 else 0):
-        values = work.columns[line - 1 : line] if line else state[w.TOTAL : w.TOTAL + 1]
+        values = work.columns[line - 1 : line] if line else sums[w.TOTAL : w.TOTAL + 1]
         middle, aside = edges[0], start
         for run in range(count):
             length = edges[run + 1] - edges[run]
@@ -111,54 +131,53 @@ def split(work: Workspace, me: int, start: int) -> int:
 
     A cluster with no distance above 0 is taken apart at once, and its end is returned.
     """
-    state, ledger = work.state, work.ledger
-    stop, depth, error = ledger[w.STOP, start], ledger[w.LEVEL, start], state[w.ERROR, start]
+    sums, clusters = work.sums, work.clusters
+    stop, depth = clusters[w.STOP, start], clusters[w.LEVEL, start]
     size, top = stop - start, 0.0
-    _clear(state, w.SPLINTER, start, stop)
-    _clear(state, w.MOVED, start, stop)
-    if not depth or not _all_twins(work, start, stop):
-        top = score_all(state, start, stop, size, 0) + 2 * size * work.deficit
-        top = max(top, size * work.deficit)
-        # Inherited errors stay while sums shrink. Start again before rechecks become common.
-        if error * size > top / 16:
-            _sum_afresh(work, me, start, stop)
-            top = score_all(state, start, stop, size, 0) + 2 * size * work.deficit
-            exact = work.whole and top < _LARGEST_EXACT_TOTAL
-            error = state[w.ERROR, start] = 0.0 if exact else size * EPSILON * top
-    if atomics.read(work.board, 0, w.HALTED):
+    _clear(sums, w.SPLINTER, start, stop)
+    _clear(sums, w.MOVED, start, stop)
+    if not depth or not _all_duplicates(work, start, stop):
+        top = _settle_totals(work, me, start, stop)
+    if atomics.read(work.control, 0, w.HALTED):
         return stop
     if top == 0:  # every tie goes to the lowest number, and no gain is positive
         for gap in range(start, stop - 1):
-            ledger[w.SEED, gap] = int(work.columns[OBJECT, gap])
-            ledger[w.DEPTH, gap] = depth + gap - start
-        work.board[me, w.PAIRS] += size * (size - 1) // 2
+            clusters[w.SEED, gap] = int(work.columns[OBJECT, gap])
+            clusters[w.DEPTH, gap] = depth + gap - start
+        work.control[me, w.PAIRS] += size * (size - 1) // 2
         return stop
 
-    exact = work.whole and error == 0
-    equidistant = ledger[w.EQUIDISTANT, start] or (
+    error, tight = sums[w.ERROR, start], clusters[w.TIGHT, start]
+    exact, margin = work.grain > 0 and error == 0, 0.0 if tight else work.margin
+    equidistant = clusters[w.EQUIDISTANT, start] or (
         size >= _EQUIDISTANT_FROM and not exact and _equidistant(work, start, stop)
     )
-    ledger[w.EQUIDISTANT, start] = equidistant
-    top += error
-    work.results[me, 0] = 0.0
-    seed = grow_splinter(work, me, start, stop, top)
-    if atomics.read(work.board, 0, w.HALTED):
+    clusters[w.EQUIDISTANT, start] = equidistant
+    top += error + size * margin
+    work.job_results[me, 0] = 0.0
+    any_order = work.has_near_duplicates and not tight
+    seed = grow_splinter(work, me, start, stop, top, margin, any_order)
+    if seed == UNDECIDED:
+        _clear(sums, w.SPLINTER, start, stop)
+        _clear(sums, w.MOVED, start, stop)
+        seed = grow_splinter(work, me, start, stop, top, margin, not any_order)
+    if atomics.read(work.control, 0, w.HALTED):
         return stop
     for at in range(start, stop, lanes.WIDTH):
-        to_splinter = lanes.load(state, w.SPLINTER, at)
-        to_rest = lanes.load(state, w.TOTAL, at) - to_splinter
-        inherited = lanes.where(lanes.load(state, w.MOVED, at) > 0.0, to_splinter, to_rest)
-        lanes.store(state, w.TOTAL, at, inherited, stop - at)
-    splinter_first = state[w.MOVED, start] > 0
+        to_splinter = lanes.load(sums, w.SPLINTER, at)
+        to_rest = lanes.load(sums, w.TOTAL, at) - to_splinter
+        inherited = lanes.where(lanes.load(sums, w.MOVED, at) > 0.0, to_splinter, to_rest)
+        lanes.store(sums, w.TOTAL, at, inherited, stop - at)
+    splinter_first = sums[w.MOVED, start] > 0
     middle = _regroup(work, start, stop)
 
     moved = middle - start if splinter_first else stop - middle
     splinter_error = 0.0 if exact else (moved + 1) * EPSILON * top
-    state[w.ERROR, start] = splinter_error + (0.0 if splinter_first else error)
-    state[w.ERROR, middle] = splinter_error + (error if splinter_first else 0.0)
-    ledger[w.STOP, start], ledger[w.STOP, middle] = middle, stop
-    ledger[w.LEVEL, start] = ledger[w.LEVEL, middle] = depth + 1
-    ledger[w.EQUIDISTANT, middle] = equidistant
-    ledger[w.SEED, middle - 1], ledger[w.DEPTH, middle - 1] = seed, depth
-    state[w.HEIGHT, middle - 1] = work.results[me, 0]
+    sums[w.ERROR, start] = splinter_error + (0.0 if splinter_first else error)
+    sums[w.ERROR, middle] = splinter_error + (error if splinter_first else 0.0)
+    clusters[w.STOP, start], clusters[w.STOP, middle] = middle, stop
+    clusters[w.LEVEL, start] = clusters[w.LEVEL, middle] = depth + 1
+    clusters[w.EQUIDISTANT, middle], clusters[w.TIGHT, middle] = equidistant, tight
+    clusters[w.SEED, middle - 1], clusters[w.DEPTH, middle - 1] = seed, depth
+    sums[w.HEIGHT, middle - 1] = work.job_results[me, 0]
     return middle

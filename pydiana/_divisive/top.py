@@ -6,12 +6,14 @@ to measure each cluster's diameter at once and split only the widest.
 
 import numpy as np
 
-from pydiana._dissimilarity import OBJECT, Distances, accumulate
+from pydiana._dissimilarity import OBJECT, Distances
+from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.fit import fit
+from pydiana._divisive.plan import plan_for
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import inlined, kernel
+from pydiana._runtime import kernel, pasted
 from pydiana._tree import Nesting, Tree
 
 _MOST_ROWS, _MOST_FEATURES = 1000, 32
@@ -24,29 +26,24 @@ def cut_top(distances: Distances, k: int, nesting: Nesting) -> w.Indices:
     if k == 1:
         return np.zeros(n, np.intp)
     if n <= _MOST_ROWS and p <= _MOST_FEATURES:
-        work = w.make_workspace(
-            distances.source, distances.twins(), distances.whole, -distances.lowest, 1
-        )
+        work = w.make_workspace(plan_for(distances, 1), 1)
         if _split_widest(work, 1, k, np.empty(n)):
             # Below the cut the heights stay 0, so this tree is good for that cut alone.
-            order, heights = work.columns[OBJECT, :n], work.state[w.HEIGHT, : n - 1]
-            tree = Tree(order.astype(np.intp), heights, depths=work.ledger[w.DEPTH, : n - 1])
+            order, heights = work.columns[OBJECT, :n], work.sums[w.HEIGHT, : n - 1]
+            tree = Tree(order.astype(np.intp), heights, depths=work.clusters[w.DEPTH, : n - 1])
             return tree.cut(k, nesting=nesting)
     return fit(distances, 1, False).cut(k, nesting=nesting)
 
 
-@inlined
-def _diameter(work: Workspace, start: int, stop: int) -> float:
-    rows, widest = work.ledger[w.LIST], 0.0
-    for position in range(start, stop):
-        rows[position] = int(work.columns[OBJECT, position])
+@pasted
+def _diameter(work: Workspace, me: int, start: int, stop: int) -> float:
+    work.job_results[me, 0] = 0.0
     for first in range(start, stop - 1, _BATCH):
-        some, no_sums = rows[first : min(first + _BATCH, stop)], work.results[0, :0]
-        found = accumulate(
-            work.source, some, work.columns, first, stop, work.state, w.SCORE, no_sums
-        )
-        widest = max(widest, found)
-    return widest
+        count = min(_BATCH, stop - first)
+        for k in range(count):
+            work.control[me, w.BATCH + k] = int(work.columns[OBJECT, first + k])
+        jobs.run(work, me, jobs.SWEEP, first, stop, count, w.SCORE)
+    return work.job_results[me, 0]
 
 
 @kernel
@@ -55,7 +52,7 @@ def _split_widest(work: Workspace, me: int, k: int, diameters: w.Doubles) -> boo
 
     Return False if the whole tree is cheaper, or if the cut reaches height 0 or a fault.
     """
-    n, stops = diameters.size, work.ledger[w.STOP]
+    n, stops = diameters.size, work.clusters[w.STOP]
     start, made, last, budget = 0, 0, np.inf, 4 * n * n
     while made < k - 1 or diameters[start] == last:
         stop = stops[start]
@@ -65,10 +62,10 @@ def _split_widest(work: Workspace, me: int, k: int, diameters: w.Doubles) -> boo
         middle = split(work, me, start)
         if middle == stop:
             return False
-        diameters[start] = _diameter(work, start, middle)
-        diameters[middle] = _diameter(work, middle, stop)
-        last = max(work.state[w.HEIGHT, middle - 1], diameters[start], diameters[middle])
-        work.state[w.HEIGHT, middle - 1], made = last, made + 1
+        diameters[start] = _diameter(work, me, start, middle)
+        diameters[middle] = _diameter(work, me, middle, stop)
+        last = max(work.sums[w.HEIGHT, middle - 1], diameters[start], diameters[middle])
+        work.sums[w.HEIGHT, middle - 1], made = last, made + 1
         position = start = 0
         while position < n:
             if diameters[position] > diameters[start]:
@@ -77,6 +74,6 @@ def _split_widest(work: Workspace, me: int, k: int, diameters: w.Doubles) -> boo
     position = 0
     while position < n:  # the gaps inside each cluster left whole lie below it
         for gap in range(position, stops[position] - 1):
-            work.ledger[w.DEPTH, gap] = work.ledger[w.LEVEL, position] + gap - position
+            work.clusters[w.DEPTH, gap] = work.clusters[w.LEVEL, position] + gap - position
         position = stops[position]
     return True

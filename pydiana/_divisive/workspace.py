@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import Source, aligned_zeros, as_columns
-from pydiana._runtime import Doubles, Indices
+from pydiana._dissimilarity import FEATURES, Source, aligned_zeros, as_columns
+from pydiana._divisive.plan import Plan
+from pydiana._runtime import Doubles, Indices, inlined
 
-# Lines of `state`, by position.
+# Lines of `sums`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster
 SPLINTER = 1  # running sum of distances to the splinter group
 MOVED = 2  # infinity for members of the splinter group, else 0, so that subtracting bars them
@@ -20,60 +21,75 @@ SCORE = 3  # scratch
 ERROR = 4  # at a cluster's first position: how far its totals may lie from the true sums
 HEIGHT = 5  # by gap
 
-# Lines of `ledger`, by position.
+# Lines of `clusters`, by position.
 STOP = 0  # at a cluster's first position: where it ends
 LEVEL = 1  # likewise: the number of splits above it
 EQUIDISTANT = 2  # likewise: 1 if all its distances are known to be equal
-LIST = 3  # scratch
-ORIGIN = 4  # in a shortlist: the position that was copied
-SEED = 5  # by gap
-DEPTH = 6  # by gap
-TWIN = 7  # by object: the lowest object with the same distances to all others
-QUEUE = 8  # the clusters that wait for a thread
+TIGHT = 3  # likewise: 1 if they are too small for the margin, so that sweeps take exact ones
+SCRATCH = 4
+ORIGIN = 5  # in a shortlist: the position that was copied
+SEED = 6  # by gap
+DEPTH = 7  # by gap
+EQUAL = 8  # by object: the lowest of its duplicates
+NEAR = 9  # by object: the lowest of its near duplicates
+PASSED_OVER = 10  # by object: 1 + the level at which a near duplicate moved, maybe in its place
+QUEUE = 11  # the clusters that wait for a thread
 
-# Line 0 of `board` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
+# Line 0 of `control` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
 LOCK = 0
 WAITING, UNFINISHED, HALTED = 1, 2, 16  # common
 UNCLAIMED, DONE, BACK = 8, 9, 10  # chunks of the thread's open job
 JOB, FIRST, LAST, CHUNK, COUNT, LINE = range(24, 30)  # what that job is
 PAIRS = 30  # the thread's progress
 ALLOWANCE = 31  # the distances that it may still take in rechecks before it halts the fit
-BATCH = 32  # from here on, the objects whose distances the job takes
+SKETCHING = 32  # 1 while its sweeps take the sketch's distances
+BATCH = 40  # from here on, the objects whose distances the job takes
 
 BATCH_LIMIT = 512
 
 
 class Workspace(NamedTuple):
-    source: Source
-    columns: Doubles
-    state: Doubles
-    ledger: Indices
-    board: Indices
-    results: Doubles  # per thread: its job's largest distance and row sums; its chunk's row sums
+    source: Source  # a sketch, where the exact distances have one
+    exact_formula: int
+    exact_points: Doubles
+    columns: Doubles  # the sketch's, if there is one, and below them the exact ones
+    sums: Doubles
+    clusters: Indices
+    control: Indices
+    job_results: Doubles  # per thread: its job's largest distance and row sums; its chunk's sums
     shortlist_limit: int  # each thread has this many spare positions after the n real ones
-    whole: bool  # every distance is a whole number
+    grain: float  # every exact distance is a multiple of it, unless it is 0
     deficit: float  # no distance lies further below 0
+    margin: float  # how far a sketch, or exchanging near duplicates, can move a distance
+    has_near_duplicates: bool
 
 
-def make_workspace(
-    source: Source,
-    twins: Indices,
-    whole: bool,
-    deficit: float,
-    threads: int,
-    allowance: int = 2**62,
-) -> Workspace:
-    """Allocate the workspace, with the root cluster waiting and its totals unknown."""
-    n = len(source.points)
-    shortlist_limit = min(n // 256 * 16, 8192)
-    columns = as_columns(source.points, np.arange(n), threads * shortlist_limit)
-    state = aligned_zeros(HEIGHT + 1, columns.shape[1])
-    ledger = np.zeros((QUEUE + 1, columns.shape[1]), np.intp)
-    board = np.zeros((threads + 1, BATCH + BATCH_LIMIT), np.intp)
-    state[ERROR, 0], ledger[STOP, 0], ledger[TWIN, :n] = np.inf, n, twins
-    board[0, WAITING] = board[0, UNFINISHED] = 1
-    board[:, ALLOWANCE] = allowance
-    results = np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
-    return Workspace(
-        source, columns, state, ledger, board, results, shortlist_limit, whole, deficit
+@inlined
+def exact_distances(work: Workspace) -> tuple[Source, Doubles]:
+    """Return the source and the columns that give R's own distances."""
+    source = Source(
+        work.exact_formula, work.exact_points, work.source.parameters, work.source.stored
     )
+    return source, work.columns[len(work.columns) - FEATURES - work.exact_points.shape[1] :]
+
+
+def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspace:
+    """Allocate the workspace, with the root cluster waiting and its totals unknown."""
+    swept, exact, (equal, near, margin, _), grain, deficit = plan
+    objects = np.arange(n := len(exact.points))
+    points = exact.points
+    if swept is not exact:
+        points = np.column_stack((swept.points, objects, points))
+    shortlist_limit = min(n // 256 * 16, 8192)
+    columns = as_columns(points, objects, threads * shortlist_limit)
+    sums = aligned_zeros(HEIGHT + 1, columns.shape[1])
+    clusters = np.zeros((QUEUE + 1, columns.shape[1]), np.intp)
+    control = np.zeros((threads + 1, BATCH + BATCH_LIMIT), np.intp)
+    sums[ERROR, 0], clusters[STOP, 0], clusters[EQUAL, :n] = np.inf, n, equal
+    if near is not None:
+        clusters[NEAR, :n] = near
+    control[0, WAITING] = control[0, UNFINISHED] = 1
+    control[:, ALLOWANCE] = allowance
+    tables = columns, sums, clusters, control, np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
+    bounds = grain, deficit, margin, near is not None
+    return Workspace(swept, exact.formula, exact.points, *tables, shortlist_limit, *bounds)

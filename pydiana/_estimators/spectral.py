@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pydiana._dissimilarity import SCALINGS
+from pydiana._dissimilarity import SCALINGS, first_duplicates
 from pydiana._divisive import diana
 from pydiana._estimators.check_features import check_features
 from pydiana._input import (
@@ -40,7 +40,6 @@ from pydiana._spectral import (
     checked_affinity,
     eigengap,
     embed,
-    first_copies,
     hierarchy_weights,
     kmeans_labels,
     neighbour_graph,
@@ -270,7 +269,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         _refuse_huge(X, rows, columns, "is")
         X = scale_features(X, self.scaling, _checked_weights(self.feature_weights, X.shape[1]))
         _refuse_huge(X, rows, columns, "is scaled to")
-        first = first_copies(X)
+        first = first_duplicates(X)
         self.affinity_matrix_ = neighbour_graph(
             X,
             first,

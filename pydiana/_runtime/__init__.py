@@ -12,8 +12,9 @@ from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
 from pydiana._runtime.digest import sha256
 from pydiana._runtime.digits import decimals_shown, printed_rounding, to_significant
 from pydiana._runtime.elementwise import elementwise
-from pydiana._runtime.jit import inlined, kernel, subroutine
+from pydiana._runtime.jit import allocating, inlined, kernel, pasted, subroutine
 from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
+from pydiana._runtime.linked import Linked
 from pydiana._runtime.memory import allocate
 from pydiana._runtime.messages import counted, first_number, listing, place, warn
 from pydiana._runtime.native_threads import one_native_thread
@@ -27,10 +28,12 @@ __all__ = [
     "Doubles",
     "Indices",
     "Lanes",
+    "Linked",
     "Mask",
     "StrPath",
     "absolute",
     "allocate",
+    "allocating",
     "as_seed",
     "atomics",
     "check_workers",
@@ -46,6 +49,7 @@ __all__ = [
     "listing",
     "load",
     "one_native_thread",
+    "pasted",
     "place",
     "positive_number",
     "printed_rounding",

@@ -1,6 +1,5 @@
 """The numba options that every compiled function shares."""
 
-import contextlib
 import functools
 import re
 import zlib
@@ -8,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from numba import njit, types
+from numba import cfunc, config, njit
 
 # fastmath would reorder sums, and a callee inherits it unless it says otherwise.
 _OPTIONS: dict[str, Any] = {
@@ -18,7 +17,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 _INTERNAL: dict[str, Any] = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
-_COMPILED = re.compile(rb"numba|@kernel|@subroutine|@inlined|class Workspace")
+_COMPILED = re.compile(rb"numba|@kernel|@subroutine|@inlined|@pasted|class Workspace")
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -30,34 +29,76 @@ def _stamp(folder: Path) -> int:
     return zlib.crc32(b"".join(text for text in texts if _COMPILED.search(text)))
 
 
+def _stamped(function: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's cache misses edits to a callee in another file, so names carry their checksum."""
+    folder = Path(function.__code__.co_filename).parent
+    function.__qualname__ = f"{function.__name__}_{_stamp(folder):08x}"
+    return function
+
+
+def _require_compiler(*_: Any) -> None:
+    if config.DISABLE_JIT:
+        raise RuntimeError(
+            "pydiana cannot run while NUMBA_DISABLE_JIT is set: its kernels use vector and atomic "
+            "instructions that exist only in compiled code. Unset NUMBA_DISABLE_JIT."
+        )
+
+
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that Python calls, and keep the machine code on disk."""
-    # numba's cache misses edits to a callee in another file, so the name carries their checksum.
-    function.__qualname__ += f"_{_stamp(Path(function.__code__.co_filename).parent):08x}"
-    compiled = njit(**_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # nowhere is writable: compile in each process
-        compiled.enable_caching()
-    save = compiled._cache.save_overload
+    """Compile a function that Python calls, and keep the machine code on disk if possible."""
+    if config.DISABLE_JIT:
+        return _require_compiler
+    try:
+        compiled = njit(**_OPTIONS, cache=True)(_stamped(function))
+    except RuntimeError:  # nowhere is writable: compile in each process
+        return njit(**_OPTIONS)(function)
 
-    def save_if_possible(*args: Any) -> None:
-        with contextlib.suppress(OSError):  # a full disk is no reason to lose the result
-            save(*args)
+    @functools.wraps(function)
+    def call(*args: Any) -> Any:
+        nonlocal compiled
+        known = len(compiled.overloads)
+        try:
+            return compiled(*args)
+        except OSError:  # from the cache, before anything ran; a full disk must not lose a result
+            if len(compiled.overloads) == known:  # it could not even be read
+                compiled = njit(**_OPTIONS)(function)
+        return call(*args)
 
-    compiled._cache.save_overload = save_if_possible
-    return compiled
+    return call
+
+
+def callback(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function that has a C address, and keep the machine code on disk if possible."""
+    _require_compiler()
+    options = {"fastmath": False, "error_model": "numpy"}
+    try:
+        return cfunc(signature, cache=True, **options)(_stamped(function))
+    except (OSError, RuntimeError):
+        return cfunc(signature, **options)(function)
 
 
 def subroutine(function: Callable[..., Any], inline: bool = False) -> Any:
     """Compile a function that only compiled code calls. It may not allocate arrays.
 
     Without allocation numba need not count references, which costs more than the arithmetic
-    in short calls and makes threads contend.
+    in short calls and makes threads contend. `_nrt` is private to numba, so pyproject.toml
+    bounds numba's version and a test checks the effect.
     """
-    compiled = njit(**_INTERNAL, forceinline=inline)(function)
-    # numba would otherwise compile it once more for every constant that a caller passes.
-    resolve = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
-    return compiled
+    return njit(**_INTERNAL, forceinline=inline)(function)
+
+
+def allocating(function: Callable[..., Any]) -> Any:
+    """Compile a `subroutine` that does so much work in each call that it may allocate."""
+    return njit(**_OPTIONS, _nrt=True, no_cpython_wrapper=True)(function)
+
+
+def pasted(function: Callable[..., Any]) -> Any:
+    """Paste a `subroutine` into its caller before either is compiled.
+
+    numba optimises all callees anew for each function, and for each constant passed to it. So
+    this shortens the first call where a brief function leads to much code.
+    """
+    return njit(**_INTERNAL, inline="always")(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -2,7 +2,7 @@
 
 Kernels put one point in each lane, so every distance keeps R's order of operations while
 sixteen are computed at once. LLVM maps the lanes to whatever registers the processor has. No
-operation here is fused or reordered, except in `sum_in_any_order`.
+operation here is fused or reordered, except in `fused` and `sum_in_any_order`.
 """
 
 import operator
@@ -37,6 +37,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 _LANES, _MASK = _Vector("pydiana.Lanes"), _Vector("pydiana.LaneMask")
+TYPE = _LANES
 
 
 def _broadcast(builder: Any, scalar: Any) -> Any:
@@ -124,11 +125,29 @@ def power(_: Any, lanes: Any, exponent: Any) -> Any:
 
 
 @intrinsic
+def fused(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """Return a * b + c, rounded once."""
+    return _LANES(a, b, c), _function("llvm.fma")
+
+
+def _and(builder: Any, a: Any, b: Any) -> Any:
+    return builder.and_(builder.bitcast(a, _INTEGERS), builder.bitcast(b, _INTEGERS))
+
+
+@intrinsic
+def bit_and(_: Any, a: Any, b: Any) -> Any:
+    """Keep the bits that are set in both doubles."""
+    return _LANES(a, b), _lanewise(
+        lambda builder, *ab: builder.bitcast(_and(builder, *ab), _DOUBLES)
+    )
+
+
+@intrinsic
 def common_bits(_: Any, a: Any, b: Any) -> Any:
     """Count the bits that are set in both doubles."""
 
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        both = builder.and_(builder.bitcast(a, _INTEGERS), builder.bitcast(b, _INTEGERS))
+        both = _and(builder, a, b)
         return builder.sitofp(_call(builder, f"llvm.ctpop.v{WIDTH}i64", _INTEGERS, both), _DOUBLES)
 
     return _LANES(a, b), _lanewise(emit)
@@ -136,7 +155,7 @@ def common_bits(_: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def first_lanes(_: Any, count: Any) -> Any:
-    """LaneMask the first `count` lanes, or all of them if `count` is larger."""
+    """Mask the first `count` lanes, or all of them if `count` is larger."""
     numbers = ir.Constant(_DOUBLES, [float(lane) for lane in range(WIDTH)])
     return _MASK(count), _lanewise(lambda builder, end: builder.fcmp_ordered("<", numbers, end))
 
@@ -204,6 +223,23 @@ def load(_: Any, table: Any, row: Any, column: Any) -> Any:
     )
 
 
+def _first(builder: Any, count: Any) -> Any:
+    numbers = ir.Constant(_INTEGERS, list(range(WIDTH)))
+    return builder.icmp_signed("<", numbers, _broadcast(builder, count))
+
+
+@intrinsic
+def load_first(_: Any, table: Any, row: Any, column: Any, count: Any) -> Any:
+    """Read at most `count` lanes from a table without padding. The other lanes are 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, mask = _address(context, builder, signature, args), _first(builder, args[3])
+        name = f"llvm.masked.load.{_SUFFIX}.p0"
+        return _call(builder, name, _DOUBLES, address, _INT32(8), mask, _DOUBLES(None))
+
+    return _LANES(table, types.intp, types.intp, types.intp), generate
+
+
 @intrinsic
 def store(_: Any, table: Any, row: Any, column: Any, lanes: Any, count: Any) -> Any:
     """Write at most `count` lanes from ``table[row, column]`` on; later cells are not touched."""
@@ -214,9 +250,7 @@ def store(_: Any, table: Any, row: Any, column: Any, lanes: Any, count: Any) -> 
             with full:
                 builder.store(lanes, address, align=8)
             with part:
-                numbers = ir.Constant(_INTEGERS, list(range(WIDTH)))
-                mask = builder.icmp_signed("<", numbers, _broadcast(builder, count))
-                name = f"llvm.masked.store.{_SUFFIX}.p0"
+                name, mask = f"llvm.masked.store.{_SUFFIX}.p0", _first(builder, count)
                 _call(builder, name, ir.VoidType(), lanes, address, _INT32(8), mask)
         return context.get_dummy_value()
 

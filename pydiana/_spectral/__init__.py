@@ -2,10 +2,10 @@
 
 from pydiana._spectral import graph
 from pydiana._spectral.embedding import embed
-from pydiana._spectral.features import first_copies, scale_features
 from pydiana._spectral.graph import KERNELS, ONE_WAY_STRENGTHS, neighbour_graph
 from pydiana._spectral.labelling import eigengap, hierarchy_weights, kmeans_labels
 from pydiana._spectral.precomputed import checked_affinity
+from pydiana._spectral.scale_features import scale_features
 
 __all__ = [
     "KERNELS",
@@ -13,7 +13,6 @@ __all__ = [
     "checked_affinity",
     "eigengap",
     "embed",
-    "first_copies",
     "graph",
     "hierarchy_weights",
     "kmeans_labels",

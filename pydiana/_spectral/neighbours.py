@@ -1,11 +1,10 @@
 """Exact nearest neighbours: a k-d tree in few dimensions, matrix products in many."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from pydiana._runtime import Doubles, Indices, inlined, kernel, thread_count, thread_map
+from pydiana._runtime import Doubles, Indices, inlined, kernel, lanes, thread_count, thread_map
 
 _BLOCK = 1024  # rows on each side of one task
 _STRIP = 256  # rows of one product, which then stays in the cache
@@ -112,7 +111,7 @@ def _sift(
             else:
                 passed = (1 << (size - start)) - 1
             while passed:
-                j = column + start + trailing_zeros(passed)
+                j = column + start + lanes.lowest_bit(passed)
                 passed &= passed - 1
                 if j > i:
                     square = _squared_distance(X, i, j)

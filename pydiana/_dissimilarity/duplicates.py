@@ -1,0 +1,123 @@
+"""`Duplicates`: objects that tie in every sum, so that a fit need not recheck each of them.
+
+A duplicate that goes unnoticed costs time, never correctness.
+"""
+
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity.formulas import Source, stored_index
+from pydiana._runtime import Doubles, Indices, inlined, kernel, read_only
+
+NEAR_ZERO = 2.0**-49  # what rounding can leave of 1 - r for two rows of one shape
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_GRID = 2.0**38
+_PAIRS_PER_CALL = 2**19  # short calls let Ctrl-C through
+
+
+class Duplicates(NamedTuple):
+    """For each object, the lowest that equals it and the lowest that equals it but for rounding.
+
+    Equal objects are at distance 0, and have the same distances to all others. Exchanging near
+    duplicates changes no distance by more than `margin`.
+    """
+
+    equal: Indices
+    near: Indices | None = None
+    margin: float = 0.0
+    checksum: int | None = None  # of the formula, its parameters and the points in order
+
+
+def first_duplicates(rows: Doubles) -> Indices:
+    """Label each row with the lowest row that has the same bits."""
+    return _labels_and_checksum(rows)[0]
+
+
+def duplicates_in(source: Source) -> Duplicates:
+    n, p = source.points.shape
+    if source.formula == f.STORED:
+        equal, near, step = np.arange(n), np.arange(n), 1 + _PAIRS_PER_CALL // n
+        gap = max(
+            _label_stored(source, start, min(start + step, n), equal, near)
+            for start in range(0, n, step)
+        )
+        return Duplicates(equal, near if gap else None, 4 * gap)
+    labels, checksum = _labels_and_checksum(source.points)
+    checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
+    if source.formula >= f.PEARSON:  # in R, a row's correlation with its copy need not be 1
+        return Duplicates(np.arange(n), labels, 0.0, checksum)
+    return Duplicates(labels, checksum=checksum)
+
+
+def near_duplicates(unit: Doubles) -> tuple[Indices, float]:
+    """Label unit vectors that agree but for rounding, and return the margin of their cosines."""
+    labels = first_duplicates(np.rint(unit * _GRID) + 0.0)  # adding 0 turns -0 into 0
+    later = np.flatnonzero(labels != np.arange(len(unit)))
+    squares = np.square(unit[later] - unit[labels[later]]).sum(axis=1)
+    return labels, 9 * float(squares.max(initial=0)) ** 0.5
+
+
+def _labels_and_checksum(rows: Doubles) -> tuple[Indices, int]:
+    labels, slots = np.empty(len(rows), np.intp), np.zeros(2 * len(rows) + 1, np.intp)
+    return labels, _label_rows(read_only(np.ascontiguousarray(rows).view(np.uint64)), slots, labels)
+
+
+@inlined
+def _mixed(code: int, bits: int) -> np.uint64:
+    mixed = (code ^ bits) * _MIXER
+    return mixed ^ mixed >> np.uint64(32)
+
+
+@kernel
+def _label_rows(bits: np.ndarray, slots: Indices, labels: Indices) -> np.uint64:
+    """Return a hash of all rows. `slots` is a zeroed hash table with room to spare."""
+    n, p = bits.shape
+    checksum = _MIXER
+    for i in range(n):
+        code = _MIXER
+        for k in range(p):
+            code = _mixed(code, bits[i, k])
+        checksum = _mixed(checksum, code)
+        slot = np.intp(code % np.uint64(slots.size))
+        while slots[slot]:
+            k = 0
+            while k < p and bits[i, k] == bits[slots[slot] - 1, k]:
+                k += 1
+            if k == p:
+                break
+            slot = (slot + 1) % slots.size
+        else:
+            slots[slot] = i + 1
+        labels[i] = slots[slot] - 1
+    return checksum
+
+
+@inlined
+def _stored(stored: Doubles, layout: Doubles, i: int, j: int) -> float:
+    return stored[int(stored_index(layout, min(i, j), max(i, j)))] if i != j else 0.0
+
+
+@kernel
+def _label_stored(source: Source, start: int, stop: int, equal: Indices, near: Indices) -> float:
+    """Label the duplicates of the objects from `start` to `stop`; both labels start as 0, 1, ...
+
+    Return the most by which the distances of a near duplicate differ from its label's.
+    """
+    stored, layout, n = source.stored, source.parameters, equal.size
+    widest = 0.0
+    for i in range(start, stop):
+        for j in range(i + 1, n if equal[i] == i else 0):
+            if abs(_stored(stored, layout, i, j)) > NEAR_ZERO or equal[j] != j:
+                continue
+            k, gap, limit = 0, 0.0, NEAR_ZERO if near[i] == i and near[j] == j else 0.0
+            while k < n and gap <= limit:
+                difference = abs(_stored(stored, layout, i, k) - _stored(stored, layout, j, k))
+                k, gap = k + 1, max(gap, difference) if difference < np.inf else np.inf
+            if gap == 0:
+                equal[j], near[j] = i, near[i]
+            elif gap <= limit:
+                near[j], widest = i, max(widest, gap)
+    return widest
