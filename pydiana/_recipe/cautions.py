@@ -98,7 +98,7 @@ def _lead(found: Clustering, k: int) -> float:
     _, points, parameters, _ = found.distances.source
     if found.recipe.metric != "gower" or not 1 < points.shape[1] <= _MOST_COLUMNS:
         return 0.0
-    some = points[:: 1 + len(points) // _SAMPLED_ROWS]
+    some = points[np.random.default_rng(0).permutation(len(points))[:_SAMPLED_ROWS]]
     differences = np.nansum(np.minimum(np.abs(some[:, None] - some), 1), axis=(0, 1))
     parts = differences * parameters[: points.shape[1]]
     return float(parts[k] / parts.sum()) if parts[k] == parts.max() >= parts.sum() / 4 > 0 else 0.0
