@@ -14,14 +14,19 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+import rdata
+from rdata.parser import RObject
 
 import pydiana
 from pydiana import Dissimilarity, Tree, diana, dist, read_rds, read_table, write_rds
-from pydiana._files import Options, load, rds_bytes, source
-from pydiana._files.serialization import serialize
+from pydiana._files import Options, load, rds_bytes
+from pydiana._files import content as limits
+from pydiana._files.serialization import serialize, unserialize
 from pydiana._robjects.objects import encode_object
-from pydiana._rvalues.value import doubles, integers
+from pydiana._rvalues import as_text
+from pydiana._rvalues.value import doubles, integers, strings
 
 FRAME = pd.DataFrame(
     {
@@ -50,6 +55,10 @@ def workbook(**sheets):
 def saved(write):
     write(file := io.BytesIO())
     return file.getvalue()
+
+
+def zstd(content):
+    return pa.compress(content, "zstd", asbytes=True)
 
 
 def assert_same_tree(ours, theirs):
@@ -161,11 +170,11 @@ def test_files_of_the_wrong_type(tmp_path):
         read_table(tmp_path / "absent.csv")
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress, zstd])
 def test_the_byte_limit_holds_after_unpacking(monkeypatch, pack):
     content = pack(b"x\n" + b"1\n" * 1000)
     assert len(read_table(io.BytesIO(content))) == 1000
-    monkeypatch.setattr(source, "MAX_BYTES", 2000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 2000)
     with pytest.raises(ValueError, match="limit of 2,000 bytes"):
         read_table(io.BytesIO(content))
 
@@ -177,7 +186,7 @@ def test_a_file_that_swells_unusually_is_still_read_whole():
 
 def test_oversized_files_are_refused_from_their_stated_size(tmp_path, monkeypatch):
     with (path := tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(source.MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="limit of 2,147,483,648 bytes"):
         read_table(path)
     with pytest.raises(ValueError, match="limit of 200,000 columns"):
@@ -188,10 +197,10 @@ def test_oversized_files_are_refused_from_their_stated_size(tmp_path, monkeypatc
     with pytest.raises(ValueError, match="limit of 50,000,000 cells"):
         read_table(io.BytesIO(saved(book.save)))
 
-    monkeypatch.setattr(source, "MAX_CELLS", 10)
+    monkeypatch.setattr(limits, "MAX_CELLS", 10)
     with pytest.raises(ValueError, match="limit of 10 cells"):
         read_table(io.BytesIO(FILES["parquet"]()))
-    monkeypatch.setattr(source, "MAX_BYTES", len(content := FILES["xlsx"]()))
+    monkeypatch.setattr(limits, "MAX_BYTES", len(content := FILES["xlsx"]()))
     with pytest.raises(ValueError, match=r"limit of .* bytes"):
         read_table(io.BytesIO(content))
     with pytest.raises(ValueError, match="read_rds reads at most"):
@@ -265,7 +274,8 @@ def test_reading_a_csv_loads_no_heavy_library(tmp_path):
     (path := tmp_path / "a.csv").write_text("x,y\n1,2\n4,3\n")
     code = (
         "import sys, pydiana; pydiana.read_table(sys.argv[1]); "
-        "print({'rdata', 'rpy2', 'sklearn', 'matplotlib', 'python_calamine'} & set(sys.modules))"
+        "print({'rdata', 'rpy2', 'sklearn', 'matplotlib', 'python_calamine', 'scipy.spatial'}"
+        " & set(sys.modules))"
     )
     root = Path(__file__).parents[1]
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, cwd=root)
@@ -279,3 +289,66 @@ def test_a_sliced_frame_keeps_the_row_names_that_diana_gives_it(tmp_path):
     for name in ("t.rds", "t.parquet"):
         names = tuple(pydiana.read_table(tmp_path / name).index)
         assert names == pydiana.diana(sliced).names == ("10", "11", "12")
+
+
+def test_an_rds_file_packed_with_zstd():
+    content = zstd(gzip.decompress(rds_bytes(FRAME)))
+    pd.testing.assert_frame_equal(
+        read_rds(io.BytesIO(content)), read_rds(io.BytesIO(FILES["rds"]()))
+    )
+    with pytest.raises(ValueError, match="cut short"):
+        read_rds(io.BytesIO(content[:-9]))
+
+
+@pytest.mark.parametrize("file_format", ["xdr", "ascii"])
+def test_a_workspace_is_read_if_it_holds_one_object(tmp_path, file_format):
+    table, path = pd.DataFrame({"x": [0.5, 2.5, 1.0]}), tmp_path / "saved.rda"
+    rdata.write_rda(path, {"plots": table}, file_format=file_format)
+    assert read_table(path).x.tolist() == read_rds(path).x.tolist() == [0.5, 2.5, 1.0]
+    rdata.write_rda(path, {"plots": table, "trees": table}, file_format=file_format)
+    with pytest.raises(ValueError, match=r"2 objects \(plots, trees\).*saveRDS"):
+        read_table(path)
+
+
+def test_names_that_r_made_from_numbers_are_spelled_as_in_r():
+    numbers = doubles([1e5, 100001, 1e4, 1.2e7, 1e-4, 0.00012, 1 / 3, -np.inf])
+    assert as_text(numbers) == [
+        *("1e+05", "100001", "10000", "1.2e+07", "1e-04", "0.00012", "0.333333333333333", "-Inf")
+    ]
+    assert as_text(integers([100000])) == ["100000"]
+
+
+def test_strings_bypass_rdatas_object_for_each(monkeypatch):
+    """Our overrides of rdata's private methods make names about 30 to 100 times quicker."""
+    made, create = [], RObject.__init__
+    monkeypatch.setattr(RObject, "__init__", lambda *a, **k: made.append(create(*a, **k)))
+    names = [f"row {i}" for i in range(500)]
+    assert unserialize(serialize(strings(names))).data == names
+    assert 0 < len(made) < 10
+
+
+@pytest.mark.parametrize(
+    ("suffix", "option"),
+    [
+        ("xlsx", {"sep": ";"}),
+        ("xlsx", {"encoding": "cp1252"}),
+        ("parquet", {"skip": 0}),
+        ("rds", {"header": False}),
+        ("rds", {"sheet": "Data"}),
+        ("npy", {"decimal": ","}),
+    ],
+)
+def test_an_option_for_another_format_is_an_error(suffix, option):
+    with pytest.raises(ValueError, match=f"so {next(iter(option))} has no effect"):
+        read_table(io.BytesIO(FILES[suffix]()), **option)
+
+
+def test_a_table_in_place_of_a_path_is_an_error():
+    with pytest.raises(ValueError, match=r"It is a DataFrame\. Give a path"):
+        read_table(FRAME)
+
+
+def test_arrow_backed_columns_in_parquet():
+    content = saved(FRAME.convert_dtypes(dtype_backend="pyarrow").to_parquet)
+    _, record = load(io.BytesIO(content), Options())
+    assert record.columns == {"x": "numeric", "n": "numeric", "kind": "factor", "ok": "logical"}

@@ -81,7 +81,17 @@ def test_each_way_of_saving_gives_the_clean_result(form):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ["Zürich", "Genève", "Málaga"]),
+        pytest.param(
+            "cp1252",
+            ["Zürich", "Genève", "Málaga"],
+            marks=pytest.mark.xfail(strict=True, reason="so few accents also fit cp1250"),
+        ),
+        ("cp1252", ["Anna", "Björn", "Chloé"]),
+        ("cp1252", ["Crème à 2 francs", "Crème à 3 francs", "Crème à 4 francs"]),
+        ("cp1252", ["São Paulo", "Brasília", "Goiânia"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1250", ["Plzeň", "Ústí", "Třebíč"]),
+        ("big5", ["臺北", "高雄", "臺中", "新竹"]),
         ("cp1251", ["Москва", "Казань", "Омск"]),
         ("cp932", ["東京", "大阪", "さっぽろ"]),
         ("gbk", ["北京", "上海", "广州"]),
@@ -234,6 +244,16 @@ def test_missing_codes_and_levels():
         ({"types": {"ordered": "colour"}}, "List its levels"),
         ({"sep": "::"}, "one character"),
         ({"header": 2}, "use skip"),
+        ({"skip": 1.5}, "skip is 1.5"),
+        ({"footer": True}, "footer is True"),
+        ({"sep": 9}, "sep is 9"),
+        ({"names": True}, "True is no column"),
+        ({"names": ["name", "age"]}, "one column's heading"),
+        ({"keep": 1.5}, "1.5 is no column"),
+        ({"missing": -99}, "missing is -99"),
+        ({"types": ["age"]}, "Give a mapping"),
+        ({"levels": {"colour": "red,blue"}}, "as a list"),
+        ({"sheet": 0}, "format is text, so sheet has no effect"),
         ({"kind": "distances"}, "4 rows and 3 columns|not a number|no distances|square"),
     ],
 )
@@ -308,8 +328,8 @@ def test_labelled_distance_matrices(content, names):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (",a,b\na,1,0.5\nb,0.5,1\n", "row 'a', column 'a' is 1, not 0"),
-        (",a,b\na,0,2\nb,3,0\n", "row 'a', column 'b' is 2 and row 'b', column 'a' is 3"),
+        (",a,b\na,1,0.5\nb,0.5,1\n", "row 'a' has 1 on the diagonal"),
+        (",a,b\na,0,2\nb,3,0\n", r"row 'a', column 'b' is 2\.0, but row 'b', column 'a' is 3"),
         (",a,b\na,0,-2\nb,-2,0\n", "negative"),
         (",a,b,c\na,0,1,2\nb,1,0,x\nc,2,3,0\n", "In row 3, column 'c' holds 'x'"),
         ("0,7,2\n7,0,3\n2,3,0\n", "no labels to show that it holds distances"),

@@ -34,6 +34,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         "--header/--no-header",
         {"default": None, "help": "Whether the first row names the columns."},
     ),
+    "units": (
+        "--units/--no-units",
+        {"default": None, "help": "Whether the row under the header holds units."},
+    ),
     "names": ("--names", {"metavar": "COLUMN", "help": "The column of row names."}),
     "no_names": ("--no-names", {"is_flag": True, "help": "Take no column as row names."}),
     "keep": ("--keep", {"metavar": "A,B", "multiple": True, "help": "Use only these columns."}),

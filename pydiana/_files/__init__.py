@@ -1,22 +1,22 @@
 """Tables from files as people save them, saved R objects, and the labels CSV."""
 
-from pydiana._files import source
-from pydiana._files.claims import read_claim_file
-from pydiana._files.labels import labels_csv
+from pydiana._files import content
+from pydiana._files.labels_csv import labels_csv
 from pydiana._files.options import Options
 from pydiana._files.rds import rds_bytes, read_rds, write_rds
+from pydiana._files.read_claim_file import read_claim_file
+from pydiana._files.read_table import load, read_table
 from pydiana._files.reading import Reading
-from pydiana._files.table import load, read_table
 
 __all__ = [
     "Options",
     "Reading",
+    "content",
     "labels_csv",
     "load",
     "rds_bytes",
     "read_claim_file",
     "read_rds",
     "read_table",
-    "source",
     "write_rds",
 ]

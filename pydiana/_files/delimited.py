@@ -1,91 +1,71 @@
-"""CSV and its relatives: from bytes to a grid of raw text."""
+"""CSV and its relatives: from bytes to rows of text."""
 
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 from typing import Any
 
+import chardet
 import pyarrow as pa
 import pyarrow.csv
 
-from pydiana._files import source
-from pydiana._files.grid import Grid
-from pydiana._files.layout import HEAD_ROWS, Rows, find_layout, make_grid
-from pydiana._files.options import Options, spelled
-from pydiana._files.spellings import is_number
+from pydiana._files.cells import Cells
+from pydiana._files.find_table import find_table, take_head
+from pydiana._files.options import Options
+from pydiana._files.reading import Reading
+from pydiana._files.spellings import COMMENT_MARKS, is_number
+from pydiana._files.triangles import read_phylip
+from pydiana._input import Dissimilarity
 
-# What Excel writes on Western, Cyrillic and East Asian systems. A longer list guesses worse.
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
+# Excel's code pages. ptcp154 has cp1251's Russian letters, and is far less often chosen for French.
+_CODE_PAGES = ("cp1252", "cp1250", "ptcp154", "gb18030", "big5", "cp932", "cp949")
 _SEPARATORS = "\t;|, "  # in order of preference
 _SAMPLE_ROWS, _SAMPLE_CELLS = 40, 12
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?\r?[\r\n]')
 
 
-def read_delimited(data: bytes, options: Options) -> Grid:
-    data, encoding = _as_utf8(data, options.encoding)
+def read_delimited(data: bytes, options: Options, reading: Reading) -> Cells | Dissimilarity:
+    data = decode(data, options, reading).encode()
+    if options.kind != "data" and (matrix := read_phylip(data, options, reading)) is not None:
+        return matrix
     declared = _SEPARATOR_LINE.match(data)
     if declared:
         data = data[declared.end() - 1 :]  # an empty first row keeps the rows' numbers
     if b"\\" in data and b'\\"' in data and _escapes_quotes(data):
         data = data.replace(b'\\"', b'""')
     sep = options.sep or (declared[1].decode() if declared else _guess_separator(data, options))
-
-    rows = _rows(data, sep)
-    wanted = (options.skip or 0) + HEAD_ROWS
-    head = list(islice(rows, wanted))
-    source.check_size(max(map(len, head), default=0), source.MAX_COLUMNS, "columns")
-    layout = find_layout(head, options)
-    columns = _split_with_arrow(data, sep, head, layout.start) if len(head) == wanted else None
-    lengths = None
-    if columns is None:
-        body = head[layout.start :] + list(rows)
-        lengths = list(map(len, body))
-        width = max(lengths, default=0)
-        source.check_size(width * len(body), source.MAX_CELLS, "cells")
-        padded = (row + [""] * (width - len(row)) for row in body)
-        columns = [pa.array(cells, pa.string()) for cells in zip(*padded, strict=True)]
-    grid = make_grid(layout, columns, options, lengths)
-    grid.facts |= {"format": "text", "encoding": encoding, "separator": sep}
-    if encoding not in ("ascii", "utf-8", "utf-8-sig", "utf-16") and not options.encoding:
-        grid.warnings.append(
-            f"The file is not Unicode, and was taken to be {encoding}. If names look wrong, give "
-            f"the encoding, as in {spelled('encoding', 'cp1250')}."
-        )
-    return grid
+    reading.separator = sep
+    return find_table(_rows(data, sep, options), partial(_split, data, sep), options, reading)
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None and data.isascii() and b"\0" not in data:
-        return data, "ascii"  # nothing to decode
-    import chardet
-
+def decode(data: bytes, options: Options, reading: Reading) -> str:
+    """Return the text that bytes hold. A code page is a guess, and the record says so."""
     encoding = (
-        encoding
+        options.encoding
         or chardet.detect(
-            data, max_bytes=len(data), include_encodings=_ENCODINGS, no_match_encoding="cp1252"
+            data, max_bytes=len(data), include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
         )["encoding"]
     )
-    remedy = f"Save it as UTF-8 CSV, or give its encoding, as in {spelled('encoding', 'cp1250')}."
+    remedy = (
+        f"Save it as UTF-8 CSV, or give its encoding, as in {options.spell('encoding', 'cp1252')} "
+        "(Western), cp1250 (Central European) or cp1251 (Cyrillic)."
+    )
     if encoding is None:
         raise ValueError(
             "It holds NUL or other binary bytes, so it is not text in a known encoding, nor a "
             f"workbook, Parquet, .npy or .rds file. {remedy}"
         )
+    reading.encoding = encoding.lower()
+    if not options.encoding and reading.encoding not in _UNICODE:
+        reading.warnings += (
+            f"The file is not Unicode, and was read as {encoding}, so check its names. {remedy}",
+        )
     try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding.lower()
+        return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise ValueError(f"There is no encoding {encoding!r}. {remedy}") from None
     except UnicodeDecodeError as error:
@@ -100,7 +80,7 @@ def _escapes_quotes(data: bytes) -> bool:
     return b'"' in paired and b'"' not in re.sub(rb'"(?:\\"|[^"])*+"', b"", data)
 
 
-def _rows(data: bytes, sep: str | None) -> Iterator[list[str]]:
+def _rows(data: bytes, sep: str | None, options: Options) -> Iterator[list[str]]:
     lines: Any = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
     if sep == " ":
         lines = (line.strip(" \r\n") + "\n" for line in lines)
@@ -114,7 +94,7 @@ def _rows(data: bytes, sep: str | None) -> Iterator[list[str]]:
         raise ValueError(
             f"Row {count + 1} has a quotation mark that does not close at the end of a cell, or an "
             f"overlong cell ({error}). Correct it, or give the separator, as in "
-            f"{spelled('sep', ';')}."
+            f"{options.spell('sep', ';')}."
         ) from None
 
 
@@ -126,10 +106,12 @@ def _guess_separator(data: bytes, options: Options) -> str | None:
         if sep == options.decimal or data.find(sep.encode(), 0, 2**22) < 0:
             continue
         try:
-            rows = list(islice(filter(None, islice(_rows(data, sep), skip, None)), _SAMPLE_ROWS))
+            rows = take_head(_rows(data, sep, options), skip + _SAMPLE_ROWS)[skip:]
         except ValueError as error:
             failure = failure or error
             continue
+        rows = list(filter(None, rows))
+        rows = [row for row in rows if not row[0].startswith(COMMENT_MARKS)] or rows
         widths = Counter(map(len, rows))
         width = max(widths, key=lambda each: (widths[each], each), default=1)
         if width == 1 or (sep == "," and _one_column_with_decimal_commas(rows)):
@@ -144,37 +126,31 @@ def _guess_separator(data: bytes, options: Options) -> str | None:
     return best
 
 
-def _one_column_with_decimal_commas(rows: Rows) -> bool:
+def _one_column_with_decimal_commas(rows: list[list[str]]) -> bool:
     return len(rows[0]) == 1 and all(len(row) == 1 or is_number(",".join(row)) for row in rows)
 
 
-def _split_with_arrow(data: bytes, sep: str | None, head: Rows, start: int) -> list[Any] | None:
-    """Split a regular file on every core. None leaves an irregular one to the csv module."""
+def _split(data: bytes, sep: str | None, start: int, width: int) -> list[Any] | None:
+    """Split the rows from `start` with pandas' own fast parser, Arrow, if each is one even line."""
     delimiter = sep or "\x1f"
     if not delimiter.isascii() or (sep == " " and (b"  " in data or b" \n" in data)):
         return None
-    quoted = b'"' in data
-    # Arrow takes a quote after a space literally, and lets an unclosed one swallow the file.
-    if quoted and (data.count(b'"') % 2 or f'{delimiter} "'.encode() in data):
+    # Arrow takes a quote after a space literally, and does not mind an unclosed one.
+    if b'"' in data and (data.count(b'"') % 2 or f'{delimiter} "'.encode() in data):
         return None
-    if any("\n" in cell or "\r" in cell for row in head[:start] for cell in row):
-        return None  # Arrow skips lines, not rows
-    names = list(map(str, range(len(head[start]))))
+    names = list(map(str, range(width)))
+    block = min(2**28, 2**20 + 2**13 * width)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                skip_rows=start,
-                column_names=names,
-                block_size=min(2**28, 2**20 + 2**13 * len(names)),
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False
-            ),
+            pyarrow.csv.ReadOptions(skip_rows=start, column_names=names, block_size=block),
+            pyarrow.csv.ParseOptions(delimiter=delimiter),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),
         )
     except pa.ArrowInvalid:
         return None
-    return list(table.columns)
+    tail = data[-100:]
+    lines = data.count(b"\n", 0, len(data) - len(tail) + len(tail.rstrip(b"\r\n"))) + 1
+    return list(table.columns) if start + table.num_rows == lines else None

@@ -1,16 +1,15 @@
 """What a user may say about a file, in place of each guess."""
 
+import numbers
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from pydiana._input import KINDS
-from pydiana._runtime import first_number, listing
+from pydiana._runtime import listing, truth_value, whole_number
 
-Column = str | int
-Columns = Column | Sequence[Column]
-Kind = Literal["data", "distances"]
+Selection = str | int | Sequence[str | int]  # columns, by heading or position
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -26,17 +25,29 @@ class Options:
     skip: int | None = None
     footer: int | None = None
     header: bool | None = None
-    names: Column | Literal[False] | None = None
-    keep: Columns = ()
-    drop: Columns = ()
-    kind: Kind | None = None
+    units: bool | None = None
+    names: str | int | Literal[False] | None = None
+    keep: Selection = ()
+    drop: Selection = ()
+    kind: Literal["data", "distances"] | None = None
     missing: str | Sequence[str] | None = None
-    types: Mapping[str, Columns] = field(default_factory=dict)
-    levels: Mapping[Column, Sequence[str]] = field(default_factory=dict)
+    types: Mapping[str, Selection] = field(default_factory=dict)
+    levels: Mapping[str | int, Sequence[str]] = field(default_factory=dict)
 
     command_line: bool = False  # messages then spell flags, and positions count from 1
 
     def __post_init__(self) -> None:
+        for name, allowed, wanted in (
+            ("sep", str, "one character"),
+            ("encoding", str, "the name of a codec"),
+            ("sheet", str | numbers.Integral, "one sheet's name or position"),
+            ("names", str | numbers.Integral, "one column's heading or position, or False"),
+            ("missing", Iterable, "text, or a list of texts"),
+            ("types", Mapping, "a mapping, as in {'factor': ['a']}"),
+            ("levels", Mapping, "a mapping, as in {'a': ['low', 'high']}"),
+        ):
+            if not isinstance(value := getattr(self, name), allowed | None):
+                raise ValueError(f"{name} is {value!r}. Give {wanted}.")
         if self.sep is not None:
             object.__setattr__(self, "sep", _SEPARATORS.get(self.sep, self.sep))
             if len(self.sep) != 1 or self.sep in '"\r\n':
@@ -44,20 +55,38 @@ class Options:
                     f"The separator {self.sep!r} is not usable. Give one character, or the word "
                     "tab or space."
                 )
+        if self.missing is not None:
+            texts = [self.missing] if isinstance(self.missing, str) else self.missing
+            object.__setattr__(self, "missing", ("", *map(str, texts)))
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
         if self.kind not in (None, "data", "distances"):
             raise ValueError(f"A file holds 'data' or 'distances', not {self.kind!r}.")
-        if self.header is not None and not isinstance(self.header, bool):
-            raise ValueError(
-                f"header is True or False, not {self.header!r}. To pass over rows, use skip."
-            )
-        for name in ("skip", "footer"):
-            if (count := getattr(self, name)) is not None and count < 0:
-                raise ValueError(f"{name} counts rows, so it cannot be {count}.")
+        for name in self.given("header", "units"):
+            truth_value(getattr(self, name), name, " To pass over rows, use skip.")
+        for name in self.given("skip", "footer"):
+            whole_number(getattr(self, name), name, 0)
         for kind in self.types:
             if kind not in KINDS:
                 raise ValueError(f"Unknown column type {kind!r}. Use one of {', '.join(KINDS)}.")
+        for column, order in self.levels.items():
+            if isinstance(order, str | set) or not isinstance(order, Iterable):
+                raise ValueError(f"The levels of {column!r} are {order!r}. Give them as a list.")
+
+    def given(self, *names: str) -> list[str]:
+        """Return those of these options that the user has set."""
+        values = {name: getattr(self, name) for name in names}
+        return [
+            name
+            for name, value in values.items()
+            if value is not None and not (isinstance(value, tuple | list | dict) and not value)
+        ]
+
+    def refuse(self, reason: str, *names: str) -> None:
+        """Stop if one of these options is set, since it would have no effect."""
+        for name in self.given(*names):
+            option = f"--{name.replace('types', 'type')}" if self.command_line else name
+            raise ValueError(f"{reason}, so {option} has no effect. Omit it.")
 
     def spell(self, option: str, value: object) -> str:
         """Spell an option for a message: as a flag on the command line, or else as a keyword."""
@@ -73,16 +102,11 @@ class Options:
             value = ",".join(value)
         return f"--{flag} {shlex.quote(str(value))}"
 
-    def find(self, wanted: Columns, among: Sequence[str], what: str = "column") -> list[int]:
+    def find(self, wanted: Selection, among: Sequence[str], what: str = "column") -> list[int]:
         """Return the positions of columns or sheets, given by name or number or as "a,b"."""
-        if not isinstance(wanted, str):
-            if hasattr(wanted, "__iter__"):
-                return [position for each in wanted for position in self.find(each, among, what)]
-            if 0 <= (position := wanted - self.command_line) < len(among):
-                return [position]
-        elif wanted in among:
-            return [among.index(wanted)]
-        else:
+        if isinstance(wanted, str):
+            if wanted in among:
+                return [among.index(wanted)]
             folded = wanted.strip().casefold()
             alike = [position for position, name in enumerate(among) if name.casefold() == folded]
             if len(alike) == 1:
@@ -91,14 +115,12 @@ class Options:
                 return self.find(wanted.split(","), among, what)
             if folded.isdecimal():
                 return self.find(int(folded), among, what)
+        elif isinstance(wanted, Iterable):
+            return [position for each in wanted for position in self.find(each, among, what)]
+        elif not isinstance(wanted, numbers.Integral) or isinstance(wanted, bool):
+            raise ValueError(f"{wanted!r} is no {what}. Give its name or its position.")
+        elif 0 <= (position := int(wanted) - self.command_line) < len(among):
+            return [position]
         raise ValueError(
             f"There is no {what} {wanted!r}. Choose from {listing([repr(n) for n in among], 20)}."
         )
-
-
-def spelled(option: str, value: object) -> str:
-    return Options(command_line=bool(first_number.get())).spell(option, value)
-
-
-def find(wanted: Columns, among: Sequence[str], what: str = "column") -> list[int]:
-    return Options(command_line=bool(first_number.get())).find(wanted, among, what)

@@ -4,20 +4,22 @@ import gzip
 from pathlib import Path
 from typing import Any
 
-from pydiana._files import source as sources
-from pydiana._files.source import Source, format_of, naming, parsing, read_bytes, unpack
+from pydiana._files import content
+from pydiana._files.content import Readable, format_of, naming, read_bytes, unpack
 from pydiana._robjects import Convertible, decode_object, encode_object
 from pydiana._runtime import StrPath, write_files
+from pydiana._rvalues import RValue
 
 _SAMPLE_BYTES = 2**16
 
 
-def read_rds(path: Source) -> Convertible:
+def read_rds(path: Readable) -> Convertible:
     """Read what R's ``saveRDS`` or `write_rds` saved. R is not needed, and no code is run.
 
     Parameters
     ----------
     path : path-like, "-" for standard input, or a binary file
+        A workspace from R's ``save`` will do if it holds one object.
 
     Returns
     -------
@@ -26,6 +28,8 @@ def read_rds(path: Source) -> Convertible:
         ``daisy`` object, and a DataFrame for a data frame or a matrix. Unlike `read_table`,
         this sets no column aside.
     """
+    from pydiana._files.serialization import unserialize
+
     with naming(path):
         data = unpack(read_bytes(path))
         if (found := format_of(data)) != "rds":
@@ -33,14 +37,10 @@ def read_rds(path: Source) -> Convertible:
                 f"It is not an .rds file, but looks like a {found} file. "
                 "Read tables with pydiana.read_table."
             )
-        return parse_rds(data)
+        return saved_object(unserialize(data))
 
 
-def parse_rds(data: bytes) -> Convertible:
-    from pydiana._files.serialization import unserialize
-
-    with parsing("an .rds file that can be read without R"):
-        value = unserialize(data)
+def saved_object(value: RValue) -> Convertible:
     try:
         return decode_object(value)
     except (TypeError, IndexError, AttributeError) as error:
@@ -69,10 +69,10 @@ def rds_bytes(obj: Any) -> bytes:
     from pydiana._files.serialization import serialize
 
     data = serialize(encode_object(obj))
-    if len(data) > sources.MAX_BYTES:
+    if len(data) > content.MAX_BYTES:
         raise ValueError(
             f"This object takes {len(data):,} bytes, but read_rds reads at most "
-            f"{sources.MAX_BYTES:,}. Save the data that it was computed from, or use np.save."
+            f"{content.MAX_BYTES:,}. Save the data that it was computed from, or use np.save."
         )
     # Distances with all their digits shrink by a few per cent at best, for many times the wait.
     sample = memoryview(data)[len(data) // 2 :][:_SAMPLE_BYTES]

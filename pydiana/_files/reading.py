@@ -8,15 +8,15 @@ from pydiana._runtime import counted, listing
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", ".": "point"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Reading:
-    """What the reader found and decided, for the terminal and for reports."""
+    """What the reader found and decided, filled in as it goes, for the terminal and reports."""
 
     source: str
-    sha256: str  # of the bytes as stored
-    format: str  # text, workbook, Parquet, npy or rds
-    kind: str  # data or distances
-    rows: int
+    sha256: str = ""  # of the bytes as stored
+    format: str = "text"  # or workbook, Parquet, npy or rds
+    kind: str = "data"  # or distances
+    rows: int = 0
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None

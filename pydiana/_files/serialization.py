@@ -14,12 +14,13 @@ from rdata.parser import (
     RObjectInfo,
     RObjectType,
     RVersions,
+    parse_data,
 )
-from rdata.parser._parser import parse_rdata_binary
 from rdata.parser._xdr import ParserXDR
 from rdata.unparser import UnparserXDR
 
-from pydiana._files import source
+from pydiana._files import content
+from pydiana._runtime import listing
 from pydiana._rvalues import NA_INTEGER, NULL, RValue, as_text
 
 _TYPES = {
@@ -112,7 +113,7 @@ class _Parser(ParserXDR):
 def _sequence(state: RObject, r_type: RObjectType) -> tuple[RObjectInfo, Any]:
     """Expand R's ``a:b``, which takes a few bytes in the file however long it is."""
     count, first, step = state.value
-    source.check_size(int(count), source.MAX_CELLS, "cells")
+    content.check_size(int(count), content.MAX_CELLS, "cells")
     return _info(r_type), first + step * np.arange(int(count))
 
 
@@ -133,12 +134,24 @@ _ALTREP = {
 
 
 def unserialize(data: bytes) -> RValue:
-    """Parse the unpacked content of an .rds file."""
-    if data.startswith(b"X\n"):
-        parsed = _Parser(data).parse_all()
-    else:
-        parsed = parse_rdata_binary(memoryview(data), altrep_constructor_dict=_ALTREP)
-    return _from_parsed(parsed.object, _native(parsed.extra))
+    """Parse the unpacked content of an .rds file, or of a workspace that holds one object."""
+    workspace = data.startswith(b"RD")
+    data = data[len(b"RDX3\n") :] if workspace else data
+    with content.parsing("an .rds file that can be read without R"):
+        if data.startswith(b"X\n"):
+            parsed = _Parser(data).parse_all()
+        else:
+            parsed = parse_data(data, altrep_constructor_dict=_ALTREP, extension=".rds")
+        if not workspace:
+            return _from_parsed(parsed.object, _native(parsed.extra))
+        objects = dict(_pairs(parsed.object, _native(parsed.extra)))
+    objects.pop(".Random.seed", None)  # save.image adds it
+    if len(objects) != 1:
+        raise ValueError(
+            f"It is a workspace with {len(objects)} objects ({listing(list(objects), 20)}). In R, "
+            "load() it and write the one that you need with saveRDS()."
+        )
+    return objects.popitem()[1]
 
 
 def _from_parsed(node: RObject, native: str) -> RValue:

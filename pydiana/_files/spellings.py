@@ -32,6 +32,9 @@ def _number(decimal: str, thousands: str) -> str:
 
 
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
+CENSORED = "[<>≤≥]=? ?-?[0-9.,]+"
+ANNOTATED = r"[(~≈]?-?[0-9][0-9.,]*(?:[)]|[*]+| ?±.+| [a-zA-Zµμ°/]{1,3})"
+COMMENT_MARKS = ("#", "!", "```")
 ANY_NUMBER = f"(?:{NUMBER['.']}|{NUMBER[',']})"
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
@@ -46,22 +49,20 @@ _DAYS = (
 DATE = f"(?i:(?:{'|'.join(_DAYS)})(?:[t, ]+{_TIME})?|{_TIME})"
 
 is_number = re.compile(ANY_NUMBER).fullmatch
-is_number_with = {mark: re.compile(pattern).fullmatch for mark, pattern in NUMBER.items()}
 
 # Headings that say what a column is for, in any letter case.
-is_name_heading = re.compile(
-    r"(?i)(row[ ._]?)?names?|rn|nom|nombre|nome|naam|имя|название|名前|氏名|名称|姓名|이름"
-).fullmatch
+is_name_heading = re.compile(r"(?i)(row[ ._]?)?names?|rn").fullmatch
 is_id_heading = re.compile(
-    r"(?i:(.*[ ._-])?(id|name)|(sample|patient|subject|customer|user|gene|row)id|identifier"
-    r"|unnamed: 0|\.\.\.1)|.*[a-z](ID|Id|Name)"
+    r"(?i:(.*[ ._#-])?(id|name)( ?#|_ref)?|(sample|patient|subject|customer|user|gene|row)id"
+    r"|identifier|subject|sample|patient|participant|respondent|unnamed: 0|\.\.\.1)"
+    r"|.*[a-z](ID|Id|Name)"
 ).fullmatch
 is_counter_heading = re.compile(
-    r"(?i)#|№|no\.?|nr\.?|index|row|obs|case|subject|sample|patient|participant|respondent"
+    r"(?i:#|№|n[or]\.?|index|row|obs|case|code|gene|probe|station|(site|plot|sample)s?)|X"
 ).fullmatch
 is_date_heading = re.compile(r"(?i)(.*[ ._-])?(date|datum|fecha)([ ._-].*)?").fullmatch
 is_remark_heading = re.compile(r"(?i)(note|remark|comment|description)s?").fullmatch
 is_mean_label = re.compile(r"(?i)(mean|average):?").fullmatch
 is_summary_label = re.compile(
-    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|mean|average|итого|合计|合計)?:?"
+    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|mean|average|итого|合计|合計):?"
 ).fullmatch

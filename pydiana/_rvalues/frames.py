@@ -19,7 +19,18 @@ def as_text(value: RValue) -> list[str] | None:
         return ["NA" if code < 1 else str(levels[code - 1]) for code in value.data]
     if value.kind == "character":
         return ["NA" if text is None else text for text in value.data]
-    return ["NA" if np.isnan(number) else f"{number:.15g}" for number in value.floats().tolist()]
+    spell = _double_as_text if value.kind == "double" else "{:.0f}".format
+    return ["NA" if np.isnan(number) else spell(number) for number in value.floats().tolist()]
+
+
+def _double_as_text(number: float) -> str:
+    """Write 15 significant digits as R does: in scientific notation only if that is shorter."""
+    if np.isinf(number):
+        return "Inf" if number > 0 else "-Inf"
+    mantissa, exponent = f"{number + 0.0:.14e}".split("e")
+    mantissa = mantissa.rstrip("0").removesuffix(".")
+    decimals = max(0, len(mantissa.partition(".")[2]) - int(exponent))
+    return min(f"{number + 0.0:.{decimals}f}", f"{mantissa}e{exponent}", key=len)
 
 
 def decode_matrix(value: RValue) -> "pd.DataFrame":

@@ -7,15 +7,16 @@ import lzma
 import os
 import re
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+
 from pydiana._runtime import StrPath
 
-Source = StrPath | IO[Any]
+Readable = StrPath | IO[Any]
 
 MAX_BYTES = 2**31  # as stored, and after unpacking
 MAX_CELLS = MAX_BYTES // 8
@@ -27,27 +28,24 @@ _PACKINGS: dict[tuple[bytes, ...], Any] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
+    (b"\x28\xb5\x2f\xfd",): lambda file: pa.input_stream(file, compression="zstd"),
 }
 _SIGNATURES = {
-    "rds": (b"X\n\0\0\0", b"B\n\2\0", b"B\n\3\0"),
-    "RData": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"RDB2\n", b"RDB3\n"),
-    "workbook": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
-    "Parquet": (b"PAR1\x15",),
-    "npy": (b"\x93NUMPY",),
+    "rds": rb"RD[XAB][23]\n|X\n\0\0\0|B\n[\x02\x03]\0|A\r?\n[23](\r?\n\d{6}){2}\r?\n",
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "Parquet": rb"PAR1\x15",
+    "npy": rb"\x93NUMPY",
 }
-_ASCII_RDS = re.compile(rb"A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
 
 
-def name_of(source: Source) -> str:
-    if source == "-":
-        return "standard input"
+def name_of(source: Readable) -> str:
     if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
+        return "standard input" if source == "-" else os.fspath(source)
     return str(getattr(source, "name", "the stream"))
 
 
 @contextmanager
-def naming(source: Source) -> Iterator[None]:
+def naming(source: Readable) -> Iterator[None]:
     """Put the file's name before any complaint about it."""
     try:
         yield
@@ -86,12 +84,14 @@ def check_size(size: int, limit: int, unit: str) -> None:
         )
 
 
-def read_bytes(source: Source) -> bytes:
+def read_bytes(source: Readable) -> bytes:
     """Return all of a path, of standard input ("-"), or of an open file."""
+    if hasattr(source, "read"):
+        return _drain(source)
+    if not isinstance(source, str | os.PathLike):
+        raise ValueError(f"It is a {type(source).__name__}. Give a path or an open file.")
     if source == "-":
         return _drain(sys.stdin.buffer)
-    if not isinstance(source, str | os.PathLike):
-        return _drain(source)
     path = Path(source).expanduser()
     try:
         with path.open("rb") as file:
@@ -101,7 +101,7 @@ def read_bytes(source: Source) -> bytes:
         raise type(error)(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def _drain(stream: IO[Any]) -> bytes:
+def _drain(stream: Any) -> bytes:
     gathered = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         check_size(gathered.tell() + len(chunk), MAX_BYTES, "bytes")
@@ -110,43 +110,25 @@ def _drain(stream: IO[Any]) -> bytes:
 
 
 def unpack(data: bytes) -> bytes:
-    """Undo gzip, bzip2 or xz, which R uses for .rds files and people for CSV."""
-    for signatures, opener in _PACKINGS.items():
-        if data.startswith(signatures):
-            try:
-                with opener(io.BytesIO(data)) as stream:
-                    return _inflate(stream, max(_CHUNK, _USUAL_RATIO * len(data)))
-            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
-                raise ValueError(
-                    f"It is cut short or damaged ({error}). Save or copy it again."
-                ) from error
-    return data
-
-
-def _inflate(stream: IO[bytes], usual_size: int) -> bytes:
-    """Unpack a stream. One that swells unusually is measured first, without keeping it."""
-    gathered = io.BytesIO()
-    while gathered.tell() <= min(usual_size, MAX_BYTES):
-        if not gathered.write(stream.read(_CHUNK)):
-            return gathered.getvalue()
-    size = gathered.tell()
-    while size <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
-        size += len(chunk)
-    check_size(size, MAX_BYTES, "bytes")
-    stream.seek(0)
-    return _drain(stream)
+    """Undo gzip, bzip2, xz or zstd, which R uses for .rds files and people for CSV."""
+    opener = next((each for marks, each in _PACKINGS.items() if data.startswith(marks)), None)
+    if opener is None:
+        return data
+    with parsing("a compressed file"):
+        stream, usual = opener(io.BytesIO(data)), max(_CHUNK, _USUAL_RATIO * len(data))
+        gathered = io.BytesIO()
+        while gathered.tell() <= min(usual, MAX_BYTES):
+            if not gathered.write(stream.read(_CHUNK)):
+                return gathered.getvalue()
+        size = gathered.tell()  # what swells unusually is measured first, without keeping it
+        while size <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
+            size += len(chunk)
+        check_size(size, MAX_BYTES, "bytes")
+        return _drain(opener(io.BytesIO(data)))
 
 
 def format_of(data: bytes) -> str:
     """Return "rds", "workbook", "Parquet", "npy" or "text". Standard input has no extension."""
     if not data:
         raise ValueError("It is empty. Save or copy it again.")
-    if _ASCII_RDS.match(data):
-        return "rds"
-    found = next((name for name, marks in _SIGNATURES.items() if data.startswith(marks)), "text")
-    if found == "RData":
-        raise ValueError(
-            "It is a workspace written by R's save(). In R, load() it and write the one object "
-            "that you need with saveRDS()."
-        )
-    return found
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, data)), "text")
