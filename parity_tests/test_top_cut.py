@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from parity_tests import strategies
+from parity_tests import correlated, strategies
 from pydiana._dissimilarity import Measure, as_distances
 from pydiana._divisive import fit, top
 
@@ -27,6 +27,13 @@ def test_tables(table, metric):
 @given(strategies.dissimilarities())
 def test_tied_dissimilarities(values):
     check(as_distances(values, Measure("precomputed")))
+
+
+@pytest.mark.parametrize("method", correlated.METHODS)
+@pytest.mark.parametrize("kind", correlated.KINDS)
+def test_correlations(kind, method):
+    for n, p in ((30, 3), (150, 4), (200, 9)):
+        check(as_distances(correlated.table(kind, 0, n, p), Measure(method)))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,6 +8,8 @@ from scipy.stats import kendalltau
 
 import pydiana
 from pydiana import daisy, dist
+from pydiana._dissimilarity import Measure, as_distances
+from pydiana._divisive import fit
 
 TABLE = np.random.default_rng(0).normal(size=(40, 6))
 
@@ -110,6 +112,30 @@ def test_kendall_at_every_width(width):
     expected = pdist(table, lambda a, b: 1 - kendalltau(a, b).statistic)
     assert np.allclose(dist(table, "kendall"), expected, rtol=0, atol=1e-14)
     assert pydiana.diana(table, "kendall").metric == "kendall"
+
+
+def test_pearson_survives_scales_at_which_r_overflows():
+    scales = 2.0 ** np.linspace(-900, 900, 40).round()[:, None]
+    assert np.array_equal(dist(TABLE * scales, "pearson"), dist(TABLE, "pearson"))
+
+
+def test_spearman_rounds_as_r_does():
+    rows = [[5, 3, 2, 4, 1], [4, 3, 5, 2, 1], [3, 1, 4, 5, 2]]
+    assert pydiana.diana(rows, "spearman").cut(2).tolist() == [0, 1, 0]
+
+
+def test_a_tree_carries_the_checksum_of_its_source():
+    wide, changed = np.tile(TABLE, 7), TABLE.copy()
+    changed[-1, -1] = np.nextafter(changed[-1, -1], 9)
+    sources = [as_distances(x) for x in (TABLE, TABLE[::-1], TABLE[:-1], changed, wide, -TABLE)]
+    sources += [as_distances(TABLE.reshape(80, 3)), as_distances(TABLE, Measure(scaling="stand"))]
+    sources += [as_distances(TABLE, Measure(metric)) for metric in ("manhattan", "pearson")]
+    sources += [as_distances(TABLE, Measure("minkowski", p=p)) for p in (3.0, 4.0)]
+    checksums = [source.checksum() for source in sources]
+    assert checksums == [vars(fit(source))["_checksum"] for source in sources]
+    assert len(set(checksums)) == len(sources) and all(0 <= each < 2**64 for each in checksums)
+    assert as_distances(np.asfortranarray(TABLE)).checksum() == checksums[0]
+    assert sources[0].stored().checksum() is vars(fit(sources[0].stored()))["_checksum"] is None
 
 
 def test_other_scipy_metrics_and_callables():

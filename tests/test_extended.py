@@ -51,8 +51,9 @@ def apply_all(given, out):
             extended.multiply(a, b),
             extended.divide(a, size),
             extended.square_root(size),
+            extended.difference(a[0], b[0]),
         )
-        for k in range(4):
+        for k in range(5):
             lanes.store(out, 2 * k, at, found[k][0], WIDTH)
             lanes.store(out, 2 * k + 1, at, found[k][1], WIDTH)
 
@@ -65,10 +66,10 @@ def test_each_operation_rounds_once():
     draw = random.Random(0)
     pairs = [(awkward(draw), awkward(draw)) for _ in range(COUNT)]
     given = np.array([(*halves(a), *halves(b), *halves(abs(b))) for a, b in pairs]).T.copy()
-    out = np.empty((8, COUNT))
+    out = np.empty((10, COUNT))
     apply_all(given, out)
     for (a, b), found in zip(pairs, out.T.tolist(), strict=True):
-        exact = a + b, a * b, a / abs(b), root(abs(b))
+        exact = a + b, a * b, a / abs(b), root(abs(b)), Fraction(float(a)) - Fraction(float(b))
         assert found == [half for each in exact for half in halves(rounded(each))], (a, b)
 
 

@@ -132,6 +132,90 @@ def test_nowhere_to_keep_compiled_code(tmp_path):
     assert output == f"{tmp_path / 'pydiana' / '__init__.py'} {pydiana.diana(TABLE).dc}"
 
 
+def test_a_cache_that_cannot_be_read(tmp_path):
+    code = "print(pydiana.dist(table[:9], 'pearson').values.sum())"
+    expected = python(code, NUMBA_CACHE_DIR=str(tmp_path))
+    for index in list(tmp_path.glob("**/*.nbi")):
+        index.unlink()
+        index.mkdir()
+    assert python(code, NUMBA_CACHE_DIR=str(tmp_path)) == expected
+
+
+def test_without_the_compiler_every_function_imports_and_says_why_it_cannot_run():
+    code = """
+from pydiana import *
+for call in (diana, dist, lambda x: dist(x[:9], "pearson"), ApolloniusSpectral(2).fit):
+    try:
+        call(table)
+    except RuntimeError as error:
+        print(error)
+"""
+    assert python(code, NUMBA_DISABLE_JIT="1").count("Unset NUMBA_DISABLE_JIT") == 4
+
+
+@pytest.mark.parametrize("granted", [0, 1])
+def test_a_thread_that_cannot_start_is_an_error(granted):
+    code = f"""
+import threading
+start, rows = threading.Thread.start, np.random.default_rng(0).random((8000, 8))
+def start_a_few(thread):
+    started.append(thread)
+    if len(started) > {granted}:
+        raise RuntimeError("can't start new thread")
+    start(thread)
+threading.Thread.start = start_a_few
+for call in (pydiana.diana, pydiana.dist):
+    started = []
+    try:
+        call(rows, n_jobs=3)
+    except RuntimeError as error:
+        print(error, threading.active_count())
+"""
+    assert python(code).splitlines() == ["can't start new thread 1"] * 2
+
+
+def test_subroutines_count_no_references():
+    """numba's private `_nrt` option makes fits several times quicker. It also bars allocation."""
+    from numba import njit
+    from numba.core.errors import NumbaError
+
+    from pydiana._runtime import allocating, subroutine
+
+    def zeros(count):
+        return np.zeros(count).size
+
+    allowed, barred = allocating(zeros), subroutine(zeros)
+    assert njit(lambda: allowed(3))() == 3
+    with pytest.raises(NumbaError, match="NRT"):
+        njit(lambda: barred(3))()
+
+
+def test_correlations_in_a_process_that_only_unpickles_them(tmp_path):
+    import pickle
+
+    from pydiana._dissimilarity import Measure, as_distances
+
+    distances = as_distances(TABLE[:9], Measure("pearson"))
+    (tmp_path / "saved").write_bytes(pickle.dumps(distances))
+    code = f"import pickle; print(pickle.load(open({str(tmp_path / 'saved')!r}, 'rb')).condensed())"
+    assert python(code) == str(distances.condensed())
+
+
+@pytest.mark.parametrize("metric", ["pearson", "spearman", "kendall"])
+@pytest.mark.parametrize("missing", [False, True])
+def test_correlations_need_no_matrix(metric, missing):
+    import tracemalloc
+
+    rows = np.random.default_rng(0).random((3000, 4))
+    rows[0, 0] = np.nan if missing else 0
+    pydiana.diana(rows[:200], metric)
+    tracemalloc.start()
+    pydiana.diana(rows, metric)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * rows.nbytes
+
+
 def test_a_memory_cap_refuses_the_matrix_but_not_the_fit():
     code = """
 import psutil

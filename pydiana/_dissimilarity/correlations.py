@@ -38,14 +38,9 @@ def variance(features: Doubles, start: int) -> Lanes:
     """Return R's variance of sixteen rows whose means are known."""
     total, means = x.extend(lanes.repeat(0.0)), load(features, MEAN, start)
     for k in range(VALUES, len(features)):
-        centred = _centred(load(features, k, start), means)
+        centred = x.difference(load(features, k, start), means)
         total = x.add_product(total, centred, centred)
     return _quotient(total, len(features) - VALUES - 1)
-
-
-@inlined
-def _centred(values: Lanes, means: Lanes) -> x.Extended:
-    return x.add(x.extend(values), x.extend(0.0 - means))
 
 
 @inlined
@@ -54,7 +49,7 @@ def _quotient(total: x.Extended, divisor: int) -> Lanes:
 
 
 @inlined
-def pearson(row: Doubles, features: Doubles, start: int) -> Lanes:
+def pearson(row: Doubles, features: Doubles, start: int, count: int) -> Lanes:
     """Bracket R's covariance, and take its own steps only if the two ends differ in distance."""
     p = row.size - VALUES
     spreads = load(features, SPREAD, start) * row[SPREAD]
@@ -74,12 +69,12 @@ def pearson(row: Doubles, features: Doubles, start: int) -> Lanes:
     remainder = lanes.fused(quotient, 1 - p, total) + lost
     least = _distance((quotient + (remainder + doubt) * per_term) / spreads)
     most = _distance((quotient + (remainder - doubt) * per_term) / spreads)
-    if not lanes.as_bits(most > least):
+    if not lanes.as_bits((most > least) & lanes.first_lanes(count)):
         return least
     exact, mean = x.extend(lanes.repeat(0.0)), lanes.repeat(row[MEAN])
     for k in range(VALUES, VALUES + p):
-        mine = _centred(lanes.repeat(row[k]), mean)
-        exact = x.add_product(exact, mine, _centred(load(features, k, start), means))
+        mine = x.difference(lanes.repeat(row[k]), mean)
+        exact = x.add_product(exact, mine, x.difference(load(features, k, start), means))
     return _distance(_quotient(exact, p - 1) / spreads)
 
 
@@ -119,17 +114,25 @@ def spearman(row: Doubles, features: Doubles, start: int) -> Lanes:
 
 
 @inlined
-def kendall(row: Doubles, features: Doubles, start: int, pairwise: bool) -> Lanes:
+def _concordance(row: Doubles, features: Doubles, start: int) -> Lanes:
     """Count in bit sets. A pair of columns with a missing value is in both sets, and cancels."""
     agreeing = opposed = lanes.repeat(0.0)
     for k in range(VALUES, row.size, 2):
         rising, falling = load(features, k, start), load(features, k + 1, start)
-        up, down = row[k], row[k + 1]
-        agreeing += lanes.common_bits(rising, up) + lanes.common_bits(falling, down)
-        opposed += lanes.common_bits(rising, down) + lanes.common_bits(falling, up)
-    total = (agreeing - opposed) * 2.0  # R counts each pair of columns both ways round
-    if not pairwise:
-        return _distance(total / (load(features, SPREAD, start) * row[SPREAD]))
+        agreeing += lanes.common_bits(rising, row[k]) + lanes.common_bits(falling, row[k + 1])
+        opposed += lanes.common_bits(rising, row[k + 1]) + lanes.common_bits(falling, row[k])
+    return (agreeing - opposed) * 2.0  # R counts each pair of columns both ways round
+
+
+@inlined
+def kendall(row: Doubles, features: Doubles, start: int) -> Lanes:
+    spreads = load(features, SPREAD, start) * row[SPREAD]
+    return _distance(_concordance(row, features, start) / spreads)
+
+
+@inlined
+def pairwise_kendall(row: Doubles, features: Doubles, start: int) -> Lanes:
+    total = _concordance(row, features, start)
     mine, theirs = lanes.repeat(row[UNTIED]), load(features, UNTIED, start)
     for k in range(VALUES, row.size, 2):
         rising, falling = load(features, k, start), load(features, k + 1, start)

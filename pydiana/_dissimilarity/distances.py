@@ -80,7 +80,7 @@ class Distances:
         It is 0 if none is known. Only a matrix with `near_zeros` is searched for a fine one.
         """
         formula, points, _, stored = self.source
-        if formula >= f.PEARSON:
+        if formula >= f.FIRST_CORRELATION:
             return _CORRELATION_GRAIN
         if formula == f.STORED and near_zeros:
             with np.errstate(over="ignore"):
@@ -142,7 +142,7 @@ class Distances:
         row = self.block(np.array([i]), np.arange(self.n))[0]
         j = int(np.argmax(row))  # the first NaN, if there is one
         pair = f"{place(min(i, j), self.names)} and {place(max(i, j), self.names)}"
-        if self.source.formula >= f.PEARSON:
+        if self.source.formula >= f.FIRST_CORRELATION:
             return ValueError(
                 f"Rows {pair} have no correlation: they share fewer than two observed columns, or "
                 "one of them is constant on those. Drop one of them or fill in the missing values."

@@ -47,7 +47,9 @@ def duplicates_in(source: Source) -> Duplicates:
         return Duplicates(equal, near if gap else None, 4 * gap)
     labels, checksum = _labels_and_checksum(source.points)
     checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
-    if source.formula >= f.PEARSON:  # in R, a row's correlation with its copy need not be 1
+    if (
+        source.formula >= f.FIRST_CORRELATION
+    ):  # in R, a row's correlation with its copy need not be 1
         return Duplicates(np.arange(n), labels, 0.0, checksum)
     return Duplicates(labels, checksum=checksum)
 
@@ -112,10 +114,13 @@ def _label_stored(source: Source, start: int, stop: int, equal: Indices, near: I
         for j in range(i + 1, n if equal[i] == i else 0):
             if abs(_stored(stored, layout, i, j)) > NEAR_ZERO or equal[j] != j:
                 continue
-            k, gap, limit = 0, 0.0, NEAR_ZERO if near[i] == i and near[j] == j else 0.0
-            while k < n and gap <= limit:
-                difference = abs(_stored(stored, layout, i, k) - _stored(stored, layout, j, k))
-                k, gap = k + 1, max(gap, difference) if difference < np.inf else np.inf
+            gap, limit = 0.0, NEAR_ZERO if near[i] == i and near[j] == j else 0.0
+            for k in range(n):
+                one, other = _stored(stored, layout, i, k), _stored(stored, layout, j, k)
+                if one != other:
+                    gap = max(gap, abs(one - other)) if abs(one - other) <= limit else np.inf
+                    if gap > limit:
+                        break
             if gap == 0:
                 equal[j], near[j] = i, near[i]
             elif gap <= limit:

@@ -48,15 +48,16 @@ class Encoding:
 
     def formula(self, complete: bool) -> int | None:
         """Return the compiled formula, or None if scipy has to compute a matrix."""
-        if not isinstance(self.metric, str):
+        metric = self.measure.metric
+        if not isinstance(metric, str):
             return None
-        if self.metric in CORRELATIONS:
-            return f.ready(_correlation_formula(self.metric, self.schema.width, complete))
-        if complete and self.metric in _COMPLETE_FORMULAS:
-            return _COMPLETE_FORMULAS[self.metric]
-        if self.style == "dist" and self.metric in _DIST_FORMULAS:
-            return _DIST_FORMULAS[self.metric]
-        return _FORMULAS.get(self.metric)
+        if complete and metric in _COMPLETE_FORMULAS:
+            return _COMPLETE_FORMULAS[metric]
+        if metric in CORRELATIONS:
+            return f.ready(_correlation_formula(metric, self.schema.width, complete))
+        if self.style == "dist" and metric in _DIST_FORMULAS:
+            return _DIST_FORMULAS[metric]
+        return _FORMULAS.get(metric)
 
     def scaled(self, table: Table) -> Doubles:
         """Return the table's columns as the metric sees them."""

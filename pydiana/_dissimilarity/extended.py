@@ -46,7 +46,14 @@ def sum_and_error(a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
     return total, (a - (total - from_b)) + (b - from_b)
 
 
-@subroutine
+@inlined
+def difference(a: Lanes, b: Lanes) -> Extended:
+    """Subtract two doubles."""
+    high, low = sum_and_error(a, 0.0 - b)
+    return _normalised(high, _to_step(low, _half_step(high, low)))
+
+
+@inlined
 def add(a: Extended, b: Extended) -> Extended:
     high, carry = sum_and_error(a[0], b[0])
     low, lost = sum_and_error(a[1], b[1])
@@ -54,7 +61,7 @@ def add(a: Extended, b: Extended) -> Extended:
     return _rounded(high, middle, lost + also_lost)
 
 
-@subroutine
+@inlined
 def multiply(a: Extended, b: Extended) -> Extended:
     high, middle, low = _product(a, b)
     return _rounded(high, middle, low)
@@ -117,6 +124,8 @@ def _normalised(high: Lanes, low: Lanes) -> Extended:
 def _rounded(high: Lanes, middle: Lanes, low: Lanes) -> Extended:
     """Round the exact sum of three doubles, the last of which is far smaller than that sum."""
     high, middle = sum_and_error(high, middle)
+    if not lanes.as_bits(absolute(low) > 0.0):  # as in most sums
+        return _normalised(high, _to_step(middle, _half_step(high, middle)))
     middle, low = sum_and_error(middle, low)
     half_step = _half_step(high, middle)
     kept = _to_step(middle, half_step)

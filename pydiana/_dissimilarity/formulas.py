@@ -26,8 +26,8 @@ from pydiana._runtime import (
 )
 
 # The first three take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
-# that skipped missing values, which changes the last bit. The correlations come last, and those
-# for missing values last of all.
+# that skipped missing values, which changes the last bit. The correlations come last; those from
+# PEARSON on are large, and compiled apart.
 (
     EUCLIDEAN,
     MANHATTAN,
@@ -42,15 +42,16 @@ from pydiana._runtime import (
     MAXIMUM,
     BINARY,
     GOWER,
+    KENDALL,
     PEARSON,
     SPEARMAN,
-    KENDALL,
     WIDE_KENDALL,
     PAIRWISE_PEARSON,
     PAIRWISE_SPEARMAN,
     PAIRWISE_KENDALL,
     PAIRWISE_WIDE_KENDALL,
 ) = range(21)
+FIRST_CORRELATION, FIRST_COSTLY = KENDALL, WIDE_KENDALL
 
 # A table of columns holds one object per column: its number, then its features.
 OBJECT, FEATURES = 0, 1
@@ -128,16 +129,15 @@ def ready(formula: int) -> int:
 
 @pasted
 def _correlation(formula: int, row: Doubles, features: Doubles, start: int, count: int) -> Lanes:
-    pairwise = formula >= PAIRWISE_PEARSON
     if formula == PEARSON:
-        return correlations.pearson(row, features, start)
+        return correlations.pearson(row, features, start, count)
     if formula == PAIRWISE_PEARSON:
         return correlations.pairwise_pearson(row, features, start)
     if formula == SPEARMAN:
         return correlations.spearman(row, features, start)
-    if formula == KENDALL or formula == PAIRWISE_KENDALL:  # noqa: SIM109
-        return correlations.kendall(row, features, start, pairwise)
-    concordance = formula != PAIRWISE_SPEARMAN
+    if formula == PAIRWISE_KENDALL:
+        return correlations.pairwise_kendall(row, features, start)
+    concordance, pairwise = formula != PAIRWISE_SPEARMAN, formula != WIDE_KENDALL
     return correlations.by_ranks(row, features, start, count, concordance, pairwise)
 
 
@@ -156,6 +156,9 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int) -> Lanes:
             total += where(compared, where(difference > 1.0, 1.0, difference) * parameters[k], 0.0)
             used += where(compared, parameters[k], 0.0)
         return total / used
+
+    if formula == KENDALL:
+        return correlations.kendall(points[i], columns[FEATURES:], start)
 
     if formula == BINARY:  # features are 0, 1 or NaN
         either = repeat(0.0)

@@ -30,13 +30,8 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
         raise distances.fault(int(np.argmin(work.sums[w.TOTAL, :n] < LARGEST_TOTAL)))
     heights, depths = work.sums[w.HEIGHT, : n - 1], work.clusters[w.DEPTH, : n - 1]
     _widen_to_diameters(heights, depths, work.clusters[w.SCRATCH])
-    order = work.columns[OBJECT, :n].astype(np.intp)
-    if distances.lowest < 0:  # R gives a pair its distance, but a larger cluster at least 0
-        around = np.pad(depths, 1, constant_values=-1)
-        for gap in np.flatnonzero((heights == 0) & (depths > np.maximum(around[:-2], around[2:]))):
-            heights[gap] = distances.block(order[gap : gap + 1], order[gap + 1 : gap + 2])[0, 0]
     tree = Tree(
-        order,
+        work.columns[OBJECT, :n].astype(np.intp),
         heights,
         **distances.settings,
         seeds=work.clusters[w.SEED, : n - 1],
@@ -50,11 +45,12 @@ def fit(distances: Distances, n_jobs: int | None = None, progress: bool | None =
 def _widen_to_diameters(heights: w.Doubles, depths: w.Indices, stack: w.Indices) -> None:
     """Raise the largest distance that each split saw to the largest seen below it.
 
-    A split sees every pair but those within the remainder, which later splits see.
+    A split sees every pair but those within the remainder, which later splits see. As in R, only a
+    pair's height can be negative.
     """
     size = 0
     for gap in range(heights.size + 1):
-        below = 0.0
+        below = -np.inf
         while size and (gap == heights.size or depths[stack[size - 1]] > depths[gap]):
             size -= 1
             below = heights[stack[size]] = max(below, heights[stack[size]])

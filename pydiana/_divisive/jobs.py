@@ -59,10 +59,14 @@ def _exact_widest(
     floor = max(sketched - 2 * work.margin, known - work.margin)
     for at in range(start, stop, lanes.WIDTH):
         for r in range(rows.size if known < _LARGEST_SKETCHED else 0):
-            if lanes.as_bits(distances(work.source, rows[r], work.columns, at, stop - at) >= floor):
-                known = max(
-                    known, lanes.largest(distances(source, rows[r], columns, at, stop - at))
-                )
+            bits = lanes.as_bits(
+                distances(work.source, rows[r], work.columns, at, stop - at) >= floor
+            )
+            if bits:  # usually one lane, and others would only make R's own steps likelier
+                first = at + lanes.lowest_bit(bits)
+                count = 1 if bits & (bits - 1) == 0 else at + lanes.WIDTH - first
+                found = distances(source, rows[r], columns, first, min(count, stop - first))
+                known = max(known, lanes.largest(found))
     return known
 
 

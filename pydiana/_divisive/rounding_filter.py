@@ -79,8 +79,10 @@ def _pass_over(work: Workspace, listed: w.Indices, count: int, level: int) -> bo
     for k in range(1, count):
         if near[int(objects[listed[k]])] != near[int(objects[listed[0]])]:
             return False
-    for k in range(1, count):
-        work.clusters[w.PASSED_OVER, int(objects[listed[k]])] = level + 1
+    marks = work.clusters[w.PASSED_OVER]
+    if marks[int(objects[listed[count - 1]])] != level + 1:  # or else all were noted before
+        for k in range(1, count):
+            marks[int(objects[listed[k]])] = level + 1
     return True
 
 

@@ -44,12 +44,19 @@ def _sum_afresh(work: Workspace, me: int, start: int, stop: int) -> None:
             control[me, w.PAIRS] += (last - first) * (2 * stop - first - last - 1) // 2
 
 
+@inlined
+def _largest_total(work: Workspace, start: int, stop: int) -> float:
+    """Bound the totals as if no term were negative."""
+    size = stop - start
+    return max(0.0, score_all(work.sums, start, stop, size, 0)) + 2 * size * work.deficit
+
+
 @pasted
 def _settle_totals(work: Workspace, me: int, start: int, stop: int) -> float:
-    """Make the totals good enough to choose by; return the largest, as if no term were negative."""
+    """Make the totals good enough to choose by, and return the largest."""
     sums, clusters, size = work.sums, work.clusters, stop - start
+    top = _largest_total(work, start, stop)
     while True:
-        top = max(0.0, score_all(sums, start, stop, size, 0)) + 2 * size * work.deficit
         error, tight = sums[w.ERROR, start], clusters[w.TIGHT, start]
         # Errors and the margin stay while sums shrink. Start again before rechecks become common.
         if not tight and work.margin * size * size > (top + error) / 16:
@@ -59,7 +66,7 @@ def _settle_totals(work: Workspace, me: int, start: int, stop: int) -> float:
         if not error * size > top / 16 or atomics.read(work.control, 0, w.HALTED):
             return top
         _sum_afresh(work, me, start, stop)
-        top = max(0.0, score_all(sums, start, stop, size, 0)) + 2 * size * work.deficit
+        top = _largest_total(work, start, stop)
         exact = not sketching and top < _LARGEST_EXACT_TOTAL * work.grain
         sums[w.ERROR, start] = 0.0 if exact else size * EPSILON * top
 
@@ -76,6 +83,12 @@ def _all_duplicates(work: Workspace, start: int, stop: int) -> bool:
 @subroutine
 def _equidistant(work: Workspace, start: int, stop: int) -> bool:
     """Say whether all distances are equal. Most clusters fail on the first few."""
+    if work.source.formula != work.exact_formula:  # a sketch settles that more cheaply
+        i = int(work.columns[OBJECT, start])
+        found = distances(work.source, i, work.columns, start + 1, stop - start - 1)
+        near = found >= lanes.largest(found) - 2 * work.margin
+        if lanes.as_bits(near) & 3 != 3:
+            return False
     common, (source, columns) = np.inf, w.exact_distances(work)
     for position in range(start, stop - 1):
         i = int(work.columns[OBJECT, position])
@@ -125,6 +138,18 @@ def _regroup(work: Workspace, start: int, stop: int) -> int:
     return middle
 
 
+@inlined
+def _split_pair(work: Workspace, me: int, start: int) -> int:
+    """Both sums are the one distance, so the first member is the seed."""
+    clusters, (source, columns) = work.clusters, w.exact_distances(work)
+    i = int(work.columns[OBJECT, start])
+    lanes.store(work.sums, w.HEIGHT, start, distances(source, i, columns, start + 1, 1), 1)
+    clusters[w.SEED, start], clusters[w.DEPTH, start] = i, clusters[w.LEVEL, start]
+    clusters[w.STOP, start], clusters[w.STOP, start + 1] = start + 1, start + 2
+    work.control[me, w.PAIRS] += 1
+    return start + 1
+
+
 @subroutine
 def split(work: Workspace, me: int, start: int) -> int:
     """Split the cluster at `start`, and return where its right child starts.
@@ -136,10 +161,12 @@ def split(work: Workspace, me: int, start: int) -> int:
     size, top = stop - start, 0.0
     _clear(sums, w.SPLINTER, start, stop)
     _clear(sums, w.MOVED, start, stop)
-    if not depth or not _all_duplicates(work, start, stop):
+    if not depth or (size > 2 and not _all_duplicates(work, start, stop)):  # the root finds faults
         top = _settle_totals(work, me, start, stop)
     if atomics.read(work.control, 0, w.HALTED):
         return stop
+    if size == 2:
+        return _split_pair(work, me, start)
     if top == 0:  # every tie goes to the lowest number, and no gain is positive
         for gap in range(start, stop - 1):
             clusters[w.SEED, gap] = int(work.columns[OBJECT, gap])

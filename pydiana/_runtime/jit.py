@@ -56,13 +56,15 @@ def kernel(function: Callable[..., Any]) -> Any:
     @functools.wraps(function)
     def call(*args: Any) -> Any:
         nonlocal compiled
-        known = len(compiled.overloads)
+        # An OSError comes from the cache, before anything has run, and must not lose a result.
         try:
             return compiled(*args)
-        except OSError:  # from the cache, before anything ran; a full disk must not lose a result
-            if len(compiled.overloads) == known:  # it could not even be read
+        except OSError:  # as on a full disk; the machine code is in memory all the same
+            try:
+                return compiled(*args)
+            except OSError:  # the cache cannot even be read
                 compiled = njit(**_OPTIONS)(function)
-        return call(*args)
+        return compiled(*args)
 
     return call
 
