@@ -68,9 +68,10 @@ def test_missing_values(method, kind):
     ("kind", "p", "missing"),
     [("likert", 3, 0), ("rounded", 9, 0), ("affine duplicates", 5, 0), ("likert", 4, 0.2)],
 )
-def test_tables_that_move_in_batches(method, kind, p, missing):
-    if method != "pearson" and missing:
-        pytest.skip("R ranks each of 600,000 pairs in an interpreted loop")
+def test_tables_that_move_in_batches(method, kind, p, missing, monkeypatch):
+    monkeypatch.setattr(plan, "_STORED_UP_TO", 0)
+    if method != "pearson":
+        missing = 0  # R would rank each of 600,000 pairs in an interpreted loop
     assert_as_r(table(kind, 0, 1150, p, missing), method)
 
 
@@ -79,6 +80,18 @@ def test_tables_that_move_in_batches(method, kind, p, missing):
 def test_wide_rows(method, p, missing):
     n = 110 if method != "kendall" else 6000 // p + 4  # R's Kendall is quadratic in p
     assert_as_r(table("rounded", p, n, p, missing), method)
+
+
+def test_roundings_that_seldom_show(method):
+    """Rounding to 64 bits and then to 53 differs from rounding once in one case of thousands."""
+
+    def correlated(n, p, missing=0.0):  # 1 - r keeps the last bit of r only if r is large
+        return table("rounded", 1, n, p, missing) + 3 * table("normal", 2, 1, p).round()
+
+    assert_same_distances(correlated(110, 120 if method == "kendall" else 25, 0.2), method)
+    if method != "kendall":
+        assert_same_distances(correlated(200, 3000), method)
+        assert_same_distances(table("normal", 3, 200, 3000) + 2.0**48, method)
 
 
 def test_pairs_with_no_correlation(method):

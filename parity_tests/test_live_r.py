@@ -1,4 +1,4 @@
-"""Property tests against live R. Every comparison is exact, except that of correlations."""
+"""Property tests against live R. Every comparison is exact, except that of cosines."""
 
 import numpy as np
 import pytest

@@ -30,6 +30,16 @@ def with_duplicates(seed, n, kinds, dtype):
     return (rows * rng.choice([1, 1, 1, 3, 0.7], (n, 1))).astype(dtype)
 
 
+def with_near_duplicates(seed):
+    """Copies of objects with no geometry, so that a copy may move and its fellows stay."""
+    rng = np.random.default_rng(seed)
+    kinds = 5 + seed % 12
+    between = squareform(rng.random(kinds * (kinds - 1) // 2) ** 4 * 3)
+    of = rng.integers(kinds, size=2 * kinds)
+    noise = squareform(rng.integers(0, 3, len(of) * (len(of) - 1) // 2)) * 2.0**-51
+    return between[of][:, of] + noise
+
+
 def through_text(matrix):
     return matrix.astype(str).astype(float)
 
@@ -52,6 +62,12 @@ def test_clusters_that_hold_only_negatives(seed):
     group = rng.integers(3, size=60)
     noise = squareform(rng.integers(-1 - seed % 3, seed % 2, 60 * 59 // 2)) * 1e-7
     assert_as_r(np.where(group[:, None] == group, noise, 1.0))
+
+
+@pytest.mark.live_r
+def test_near_duplicates_that_part():
+    for seed in range(500):
+        assert_as_r(with_near_duplicates(seed))
 
 
 @pytest.mark.live_r

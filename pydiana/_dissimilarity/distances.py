@@ -22,7 +22,7 @@ _TASK_CELLS = 2**22  # distances times features: a few milliseconds
 def stored_source(values: Doubles, n: int) -> Source:
     """Read a condensed vector, or the lower triangle of a contiguous matrix, in place."""
     if values.ndim == 1:
-        layout = [n - 1.5, -0.5, 1, -1]
+        layout = [n - 1.5, -0.5, 1, -1]  # condensed_start(n, low) + high - low - 1, multiplied out
     else:
         layout = [1, 0, n, 0] if values.flags.c_contiguous else [n, 0, 1, 0]
     parameters = read_only(np.array(layout, np.float64))

@@ -99,10 +99,7 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
         index = stored_index(source.parameters, low, high)
         total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
     else:
-        if formula < PEARSON:
-            total = _rarer(source, i, columns, start)
-        else:
-            total = _call_correlation(points, i, columns, formula, start, count)
+        total = _rarer(source, i, columns, start, count)
         # A row may have nothing to compare with itself, as when it is all zeros under Canberra.
         total = where(load(columns, OBJECT, start) != i, total, 0.0)
     return total if count >= lanes.WIDTH else where(lanes.first_lanes(count), total, 0.0)
@@ -142,10 +139,15 @@ def _correlation(formula: int, row: Doubles, features: Doubles, start: int, coun
 
 
 @subroutine
-def _rarer(source: Source, i: int, columns: Doubles, start: int) -> Lanes:
+def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
     formula, points, parameters = source.formula, source.points, source.parameters
     p = points.shape[1]
     total, used = repeat(0.0), repeat(0.0)
+
+    if formula >= PEARSON:
+        return _call_correlation(points, i, columns, formula, start, count)
+    if formula == KENDALL:
+        return correlations.kendall(points[i], columns[FEATURES:], start)
 
     if formula == GOWER:
         # Columns lie in [0, 1] or hold category codes, so one capped difference serves both.
@@ -156,9 +158,6 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int) -> Lanes:
             total += where(compared, where(difference > 1.0, 1.0, difference) * parameters[k], 0.0)
             used += where(compared, parameters[k], 0.0)
         return total / used
-
-    if formula == KENDALL:
-        return correlations.kendall(points[i], columns[FEATURES:], start)
 
     if formula == BINARY:  # features are 0, 1 or NaN
         either = repeat(0.0)
