@@ -54,7 +54,14 @@ def test_a_ragged_triangle(half, sep):
     assert_is_the_matrix(read(sep + header + ragged(HALVES[half], sep)))
     assert_is_the_matrix(read(header + ragged(HALVES[half], sep, named=False)))
     bare = ragged(HALVES[half], sep, named=False)
+    assert_is_the_matrix(read(bare), None)
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_a_blank_triangle_without_labels_is_asked_about(half):
+    bare = SQUARE.where(HALVES[half]).to_csv(header=False, index=False)
     assert_is_the_matrix(read(bare, kind="distances"), None)
+    assert isinstance(read(bare, kind="data", header=False), pd.DataFrame)
     with pytest.raises(ValueError, match="no labels to show that it holds distances"):
         read(bare)
 
@@ -103,6 +110,7 @@ def test_phylip(half):
 def test_a_list_of_pairs(half):
     assert_is_the_matrix(read(pairs(half).to_csv()))
     assert_is_the_matrix(read(pairs(half).to_csv(sep=" ", header=False)))
+    assert_is_the_matrix(read(pairs(half).to_csv(sep=";", decimal=",")))
     assert_is_the_matrix(read(pairs(half).reset_index().to_csv()))
 
 
@@ -128,6 +136,8 @@ def test_pairs_among_other_columns_are_asked_about():
         ((1 - SQUARE / 10).where(~BELOW, 0).to_csv(index=False), "similarities"),
         ((SQUARE + np.diag([0, 0, 2, 0, 0])).to_csv(), "row 'elm', column 'elm' is 2"),
         (SQUARE.where(BELOW).to_csv().replace("4.0", ""), "'yew' and 'oak' is missing"),
+        (SQUARE.assign(age=[3, 1, 4, 1, 5]).to_csv(), "no whole square or triangle: check 'age'"),
+        (SQUARE.iloc[1:].to_csv(), "no whole square or triangle: check 'ash'"),
         ("5\n" + ragged(BELOW, " ").replace("4.0", "far"), "In row 5, a cell holds 'far'"),
     ],
 )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pydiana._files import roles
 from pydiana._files.cells import Cells, as_written, is_text
-from pydiana._files.distances import read_pairs, read_square
+from pydiana._files.distances import read_pairs, read_square, refuse_broken_matrix
 from pydiana._files.options import Options
 from pydiana._files.parse_column import Parsed, decimal_mark, parse_column
 from pydiana._files.spellings import is_id_heading, is_summary_label
@@ -73,6 +73,8 @@ def build_frame(cells: Cells) -> pd.DataFrame | Dissimilarity:
     index = _index(cells, names_at, titles)
     for j in used:
         columns[j] = _finish(cells, columns[j], j, choices)
+    if options.kind is None:
+        refuse_broken_matrix(index, [titles[j] for j in used], options)
 
     def frame_of(positions: Iterable[int]) -> pd.DataFrame:
         return pd.DataFrame({titles[j]: columns[j].values for j in positions}, index)

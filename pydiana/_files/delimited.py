@@ -117,7 +117,8 @@ def _guess_separator(data: bytes, options: Options) -> str | None:
         if width == 1 or (sep == "," and _one_column_with_decimal_commas(rows)):
             continue
         cells = [cell for row in rows[-5:] for cell in row[:_SAMPLE_CELLS]]
-        numbers = sum(bool(is_number(cell.strip())) for cell in cells) / len(cells)
+        digits = sum(len(cell) for cell in cells if is_number(cell.strip()))
+        numbers = digits / max(1, sum(map(len, cells)))
         score = widths[width] / len(rows) + numbers - 0.25 * (sep == " ")  # words have spaces
         if score > best_score:
             best, best_score = sep, score

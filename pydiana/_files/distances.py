@@ -57,7 +57,9 @@ def read_square(
     """Return the distances in a square table, or None if it holds data."""
     n, positions, options = cells.n, list(columns), cells.options
     if names_at is None and len(positions) == n + 1:
-        names_at = positions.pop(0)
+        names_at = next((j for j in positions if columns[j].kind == "text"), positions[0])
+        names_at = positions[0] if columns[names_at].problem else names_at
+        positions.remove(names_at)
     unusable = [columns[j] for j in positions if columns[j].kind not in ("numeric", "empty")]
     if len(positions) != n or unusable or n < 2:
         if not options.kind:
@@ -157,10 +159,23 @@ def read_pairs(cells: Cells, columns: dict[int, Parsed], titles: list[str]) -> D
         )
     square = np.full((m, m), np.nan)
     square[i, j] = value.values
-    if (clash := np.abs(square[i, j] - value.values) > 0).any():
+    if (clash := (square[i, j] != value.values) & ~np.isnan(square[i, j])).any():
         row = int(clash.argmax())
         raise ValueError(
             f"In {cells.row(row)}, the pair {names[i[row]]!r} and {names[j[row]]!r} has a distance "
             "that a later row contradicts. Keep one of them."
         )
     return check_distances(np.where(np.isnan(square), square.T, square), names, options)
+
+
+def refuse_broken_matrix(rows: pd.Index, titles: list[str], options: Options) -> None:
+    """Stop at a table that names its rows and its columns alike, yet did not read as distances."""
+    words = {title for title in titles if not title.isdecimal()}
+    if len(rows) <= 2 * len(words) and len(words.intersection(rows)) > max(2, len(rows) / 2):
+        odd = [repr(name) for name in (*rows, *titles) if (name in rows) != (name in words)]
+        raise ValueError(
+            "Its row names are mostly its headings, as in a distance matrix, but it is no whole "
+            f"square or triangle: check {listing(odd) or 'its other columns'}. Complete it, leave out what "
+            f"is extra with {options.spell('drop', titles[-1:])} or {options.spell('footer', 1)}, "
+            f"or give {options.spell('kind', 'data')}."
+        )

@@ -132,10 +132,9 @@ def read_triangle(written: Rows, options: Options, reading: Reading) -> Dissimil
         names, diagonal = extra + names if lower else names + extra, all(lengths) and not extra
     n = max(lengths) + (not diagonal)
     sure = len(names) == n and (matched or edge == {0} or not (header and (named or diagonal)))
-    if not (options.kind or sure):
-        if len(body) < 4 and len(written[numbers[start] - 1]) == len(
-            written[numbers[stop - 1] - 1]
-        ):
+    ragged = len(written[numbers[start] - 1]) != len(written[numbers[stop - 1] - 1])
+    if not (options.kind or sure or ragged):  # rows of different lengths cannot be data
+        if len(body) < 4:
             return None  # a few gaps in a small table
         raise ask_kind("a triangle of numbers", options)
     if names and len(names) != n:
