@@ -88,10 +88,17 @@ def test_roundings_that_seldom_show(method):
     def correlated(n, p, missing=0.0):  # 1 - r keeps the last bit of r only if r is large
         return table("rounded", 1, n, p, missing) + 3 * table("normal", 2, 1, p).round()
 
-    assert_same_distances(correlated(110, 120 if method == "kendall" else 25, 0.2), method)
-    if method != "kendall":
-        assert_same_distances(correlated(200, 3000), method)
-        assert_same_distances(table("normal", 3, 200, 3000) + 2.0**48, method)
+    if method == "kendall":
+        rows = correlated(30, 100)
+        # Eight runs of five ties leave 9,740 ordered pairs, whose root is such a case.
+        rows[0, np.argsort(rows[0])] = np.r_[np.arange(40) // 5, 40:100]
+        assert_same_distances(rows, method)
+        rows[-1, 0] = np.nan
+        assert_same_distances(np.vstack((rows, rows[0])), method)
+        return
+    assert_same_distances(correlated(110, 25, 0.2), method)
+    assert_same_distances(correlated(200, 3000), method)
+    assert_same_distances(table("normal", 3, 200, 3000) + 2.0**48, method)
 
 
 def test_pairs_with_no_correlation(method):

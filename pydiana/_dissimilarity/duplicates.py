@@ -14,7 +14,8 @@ from pydiana._runtime import Doubles, Indices, inlined, kernel, read_only
 
 NEAR_ZERO = 2.0**-49  # what rounding can leave of 1 - r for two rows of one shape
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_GRID = 2.0**38
+_FINE_GRID, _COARSE_GRID = 2.0**42, 2.0**17
+_CLUMP_FROM, _CLUMP_RADIUS = 8, 2.0**-27  # rows, and how far they may lie from the first
 _PAIRS_PER_CALL = 2**19  # short calls let Ctrl-C through
 
 
@@ -56,10 +57,26 @@ def duplicates_in(source: Source) -> Duplicates:
 
 def near_duplicates(unit: Doubles) -> tuple[Indices, float]:
     """Label unit vectors that agree but for rounding, and return the margin of their cosines."""
-    labels = first_duplicates(np.rint(unit * _GRID) + 0.0)  # adding 0 turns -0 into 0
-    later = np.flatnonzero(labels != np.arange(len(unit)))
-    squares = np.square(unit[later] - unit[labels[later]]).sum(axis=1)
-    return labels, 9 * float(squares.max(initial=0)) ** 0.5
+    coarse, offsets = _on_grid(unit, _COARSE_GRID)
+    if (coarse == np.arange(len(unit))).all():
+        return coarse, 0.0
+    labels, fine_offsets = _on_grid(unit, _FINE_GRID)
+    # The fine grid cuts through clumps of noisier rows, so take those whole. If some are too wide
+    # for that, the narrower ones must not bring a margin that would blur them.
+    radii = np.zeros(len(unit))
+    np.maximum.at(radii, coarse, offsets)
+    radii = np.where(np.bincount(coarse)[coarse] >= _CLUMP_FROM, radii[coarse], np.inf)
+    too_wide = ((radii > _CLUMP_RADIUS) & (radii < 128 * _CLUMP_RADIUS)).any()
+    whole = radii <= (1 / _FINE_GRID if too_wide else _CLUMP_RADIUS)
+    return np.where(whole, coarse, labels), 9 * float(np.where(whole, offsets, fine_offsets).max())
+
+
+def _on_grid(unit: Doubles, grid: float) -> tuple[Indices, Doubles]:
+    """Return the first row in each row's cell, and the distance between the two."""
+    labels = first_duplicates(np.rint(unit * grid) + 0.0)  # adding 0 turns -0 into 0
+    later, offsets = np.flatnonzero(labels != np.arange(len(unit))), np.zeros(len(unit))
+    offsets[later] = np.linalg.norm(unit[later] - unit[labels[later]], axis=1)
+    return labels, offsets
 
 
 def _labels_and_checksum(rows: Doubles) -> tuple[Indices, int]:

@@ -16,7 +16,7 @@ from pydiana._runtime.jit import allocating, inlined, kernel, pasted, subroutine
 from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
 from pydiana._runtime.linked import Linked
 from pydiana._runtime.memory import allocate
-from pydiana._runtime.messages import counted, first_number, listing, place, warn
+from pydiana._runtime.messages import counted, listing, place, warn
 from pydiana._runtime.native_threads import one_native_thread
 from pydiana._runtime.output import StrPath, write_files
 from pydiana._runtime.parallel import joblib_map, thread_count, thread_map
@@ -40,7 +40,6 @@ __all__ = [
     "counted",
     "decimals_shown",
     "elementwise",
-    "first_number",
     "inlined",
     "joblib_map",
     "kernel",
