@@ -48,9 +48,8 @@ def duplicates_in(source: Source) -> Duplicates:
         return Duplicates(equal, near if gap else None, 4 * gap)
     labels, checksum = _labels_and_checksum(source.points)
     checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
-    if (
-        source.formula >= f.FIRST_CORRELATION
-    ):  # in R, a row's correlation with its copy need not be 1
+    # In R, a row's correlation with its copy need not be 1.
+    if source.formula >= f.FIRST_CORRELATION:
         return Duplicates(np.arange(n), labels, 0.0, checksum)
     return Duplicates(labels, checksum=checksum)
 

@@ -1,5 +1,6 @@
 """Learn from a table how its rows become the features that a formula compares."""
 
+import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -216,13 +217,13 @@ def weight_vector(weights: Any, schema: Schema) -> Doubles:
     vector = np.ones(schema.width)
     if hasattr(weights, "items"):  # a mapping or a Series
         for column, weight in weights.items():
-            vector[schema.position(column, "weights")] = weight
+            vector[schema.position(column, "weights")] = _number(weight)
     elif weights is not None:
         if np.size(weights) not in (1, schema.width):
             raise ValueError(
                 f"Got {np.size(weights)} weights for {schema.width} columns. Give one for each."
             )
-        vector[:] = as_native(weights)
+        vector[:] = [_number(weight) for weight in np.ravel(as_native(weights)).tolist()]
     if (bad := ~(vector >= 0) | np.isinf(vector)).any():
         k = int(np.argmax(bad))
         raise ValueError(
@@ -232,3 +233,9 @@ def weight_vector(weights: Any, schema: Schema) -> Doubles:
     if not vector.any():
         raise ValueError("Every weight is 0, so nothing is compared. Give a column some weight.")
     return vector
+
+
+def _number(weight: Any) -> float:
+    if not isinstance(weight, numbers.Real):
+        raise ValueError(f"weights holds {weight!r}, which is not a number. Give numbers from 0.")
+    return float(weight)

@@ -175,7 +175,7 @@ def refuse_broken_matrix(rows: pd.Index, titles: list[str], options: Options) ->
         odd = [repr(name) for name in (*rows, *titles) if (name in rows) != (name in words)]
         raise ValueError(
             "Its row names are mostly its headings, as in a distance matrix, but it is no whole "
-            f"square or triangle: check {listing(odd) or 'its other columns'}. Complete it, leave out what "
-            f"is extra with {options.spell('drop', titles[-1:])} or {options.spell('footer', 1)}, "
-            f"or give {options.spell('kind', 'data')}."
+            f"square or triangle: check {listing(odd) or 'its other columns'}. Complete it, "
+            f"leave out what is extra with {options.spell('drop', titles[-1:])} or "
+            f"{options.spell('footer', 1)}, or give {options.spell('kind', 'data')}."
         )

@@ -3,12 +3,8 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from contextvars import ContextVar
 from types import FrameType
 from typing import SupportsInt
-
-# Python counts rows and columns from 0. The command line sets this to 1, as R prints them.
-first_number: ContextVar[int] = ContextVar("first_number", default=0)
 
 
 def place(index: SupportsInt, names: Sequence[object] | None) -> str:

@@ -6,6 +6,7 @@ from sklearn import config_context
 from sklearn.cluster import KMeans
 
 from pydiana._runtime import Doubles, Indices
+from pydiana._tree import same_partition
 
 
 def eigengap(values: Doubles) -> int:
@@ -45,9 +46,8 @@ def kmeans_labels(
         best = KMeans(n_clusters, n_init=1, random_state=random).fit(embedding)
         if n_init > 1 and not _is_optimal(embedding, best.cluster_centers_, best.labels_):
             rest = KMeans(n_clusters, n_init=n_init - 1, random_state=random).fit(embedding)
-            pairs = best.labels_.astype(np.intp) * n_clusters + rest.labels_
             # The same partition under other numbers does not count as better.
-            if rest.inertia_ < best.inertia_ and len(np.unique(pairs)) > n_clusters:
+            if rest.inertia_ < best.inertia_ and not same_partition(best.labels_, rest.labels_):
                 best = rest
     return best.labels_.astype(np.intp)
 
