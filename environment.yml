@@ -8,4 +8,7 @@ dependencies:
   - r-base=4.5
   - r-cluster
   - r-ape
+  - r-vegan
+  - r-reticulate
+  - r-testthat
   - rpy2
