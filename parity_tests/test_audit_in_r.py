@@ -1,24 +1,27 @@
 """Every recipe gives in R what the audit says it gives, and the script reaches the verdict."""
 
+import itertools
 import os
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import pydiana
-from benchmarks.audit_proof import prove, totals
-from pydiana._audit.candidates import Candidates, clear_of_departures
-from pydiana._audit.trials import rerun, run
+from benchmarks.audit_proof import HERE, judge, publish
+from pydiana._audit.claim_as_read import ClaimAsRead
+from pydiana._audit.figures import Figures
+from pydiana._audit.meanings import clear_of_departures
+from pydiana._audit.search_space import SearchSpace
+from pydiana._audit.trials import rerun
 from pydiana._input import as_table
 from pydiana._recipe.r_code import r_fit, r_selection
 from pydiana._recipe.r_literals import r_data
-from pydiana._recipe.recipe import METHOD_WORDS
 from pydiana._recipe.recipe_for import recipe_for
-from pydiana._recipe.selection import identifying_numbers
+from pydiana._recipe.selection import identifying_numbers, selected
 from pydiana._report.audit_script import audit_script
+from tests.test_audit_search import ANALYSES
 
 pytestmark = pytest.mark.live_r
 
@@ -43,32 +46,51 @@ def test_each_recipe_equals_its_r_code_bit_for_bit(name):
 
     weights = {"a": 2.5} if name == "mixed" else None
     table, checked = clear_of_departures(as_table(tables()[name])), 0
-    candidates = Candidates(table, recipe_for(table, weights=weights), table.n)
-    names = identifying_numbers(table, pydiana.Recipe(left_in="row_names"))
-    robjects.globalenv["names_as_numbers"] = robjects.FloatVector(names)
-    for base in candidates.recipes():
+    space = SearchSpace(table, recipe_for(table, "gower", weights=weights), ClaimAsRead(Figures()))
+    random = np.random.default_rng(0)
+    for at, family in enumerate(itertools.islice(space.families(), 4000)):
+        if at > 150 and random.random() > 0.07:
+            continue
+        recipes = list(family.recipes)
+        recipe = recipes[random.integers(len(recipes))]
+        # R's cosine agrees to rounding, and the script has functions of its own for the others.
+        if recipe.metric == "cosine" or recipe.method == "no_splinter" or recipe.nesting != "r":
+            continue
         try:
-            distances = rerun(table, base).distances
+            ours = rerun(table, recipe)
         except ValueError:
             continue
-        hclusts = list(METHOD_WORDS)[2:] if candidates.rivals(base, False) else []
-        for recipe in (replace(base, method=method) for method in ("diana", *hclusts)):
-            code = "\n".join(r_selection(table, recipe) + r_fit(table, recipe))
-            theirs = robjects.r(f"""local({{
-                library(cluster); x <- {r_data(table)}; {code}
-                c(d, cophenetic(as.hclust(fit)), cutree(fit, 2:23) - 1)
-            }})""")
-            tree = run(recipe, distances).tree
-            ours = [distances.condensed(), tree.cophenetic(), *map(tree.cut, range(2, 24))]
-            assert np.concatenate(ours).tolist() == list(theirs), recipe
-            checked += 1
-    assert checked > 100
+        names = identifying_numbers(selected(table, recipe), recipe)
+        robjects.globalenv["names_as_numbers"] = robjects.FloatVector(names)
+        code = "\n".join(r_selection(table, recipe) + r_fit(table, recipe))
+        theirs = robjects.r(f"""suppressWarnings(local({{
+            library(cluster); x <- {r_data(table)}; {code}
+            c(d, cophenetic(as.hclust(fit)), cutree(fit, seq_along(fit$order)) - 1)
+        }}))""")
+        cuts = map(ours.tree.cut, range(1, ours.tree.n + 1))
+        found = [ours.distances.condensed(), ours.tree.cophenetic(), *cuts]
+        assert np.concatenate(found).tolist() == list(theirs), recipe
+        checked += 1
+    assert checked > 200
 
 
-def test_claims_from_r_are_explained_and_r_confirms_each_verdict(tmp_path):
-    records, _ = prove(tmp_path, 12, seed=3, n_jobs=1)
-    for check, (passed, cases) in totals(records).items():
-        assert passed == cases > 0, check
+def test_analyses_in_r_are_explained_and_r_confirms_each_verdict(tmp_path):
+    cases, _ = publish(HERE / "audit_analyses_first.R", tmp_path)
+    results = [judge(case, effort=0.05) for case in cases[:12]]
+    assert all(each["confirmed"] for each in results)
+    assert {each["result"] for each in results} == {"explained", "missed"}
+    assert sum(each["result"] == "explained" for each in results) >= 9
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_the_script_reruns_every_kind_of_recipe(name):
+    from rpy2 import robjects
+
+    data, tree, _ = ANALYSES[name]
+    labels = pd.Series(tree.cut(3), tree.names)
+    result = pydiana.audit(data, {"labels": labels, "dc": f"{tree.dc:.7f}"}, n_jobs=1)
+    printed = robjects.r(f"capture.output(local({{\n{audit_script(result)}}}))")
+    assert printed[-1] == "verdict: reproduced"
 
 
 def in_r(path, text):
@@ -133,6 +155,9 @@ def test_objects_as_r_saves_them(tmp_path):
     for name, verdict in (
         verdicts | {"agnes": "other_settings", "edited": "not_reproduced"}
     ).items():
-        assert pydiana.audit(tmp_path / "data.csv", tmp_path / f"{name}.rds").verdict == verdict
+        assert (
+            pydiana.audit(tmp_path / "data.csv", tmp_path / f"{name}.rds", effort=0.1).verdict
+            == verdict
+        )
     with pytest.raises(ValueError, match="class 'lm'"):
         pydiana.audit(tmp_path / "data.csv", tmp_path / "model.rds")

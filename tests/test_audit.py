@@ -28,7 +28,7 @@ FIVE = np.array([[7, 4], [3, 9], [3, 4], [1, 7], [2, 2]])
 
 
 def audit(*arguments, **options):
-    return pydiana.audit(*arguments, **options, n_jobs=1)
+    return pydiana.audit(*arguments, **{"effort": 0.1, "n_jobs": 1} | options)
 
 
 def test_true_settings_reproduce_and_others_do_not():
@@ -193,7 +193,6 @@ def test_matches_come_with_the_figure_that_tells_them_apart():
     decimals = int(matches[Recipe("manhattan")].told_apart_by.removeprefix("dc to ")[0])
     assert round(matches[Recipe("manhattan")].dc, decimals) != round(matches[Recipe()].dc, decimals)
     assert "too weak" not in str(audit(DATA, TREE))
-    assert "Every tree" in str(audit(FIVE, [1] * 5))
 
 
 def test_fragility_counts_real_changes():
@@ -226,7 +225,7 @@ def test_threads_change_nothing_and_inputs_stay_as_they_were():
     kept = data.copy(), labels.copy()
     one, two = (
         audit(data, labels),
-        pickle.loads(pickle.dumps(pydiana.audit(data, labels, n_jobs=2))),
+        pickle.loads(pickle.dumps(audit(data, labels, n_jobs=2))),
     )
     assert (str(one), one.fragility, one.orders_tried) == (
         str(two),

@@ -21,7 +21,8 @@ WORDS = np.array(["low", "mid", "high"])[LABELS]
 
 
 def read(claim, data=FRAME, column=None):
-    return read_claim(claim, column, as_table(data), pydiana.Recipe(), (), Options())[0]
+    table, recipe = as_table(data), pydiana.Recipe()
+    return read_claim(claim, column, table, recipe, (), Options())[0].about(table, recipe)
 
 
 @pytest.mark.parametrize(
@@ -130,15 +131,17 @@ def test_a_column_of_labels_is_not_clustered(tmp_path):
     ("claim", "message"),
     [
         (LABELS[:-1], "wrong length: 11 labels, but the data has 12 rows"),
-        (SERIES.iloc[1:], "wrong length.*lacks 'site q'"),
-        (pydiana.diana(FRAME[:5]), "wrong length: 5 leaves"),
+        ([1] * 12, "one cluster"),
+        (range(12), "a cluster for each row"),
+        ({"sizes": [12]}, "one cluster"),
+        ({"dc": 0.5, "k": 12}, "a cluster for each row"),
+        ({"dc": 0.5, "height": "high"}, "height is 'high'"),
+        ("[1] 0.56\n[1] 0.80", "does not say what each is"),
         (pydiana.diana(FRAME[:5]).linkage(), "wrong length: 5 leaves"),
         (SERIES.rename({"site q": "Q"}), "unmatched row names: 'Q' not in .* 'site q'"),
         (SERIES.rename(str.upper).reset_index(), "unmatched row names: 'SITE Q'"),
         (pydiana.diana(FRAME.rename({"site q": "Q"})), "unmatched row names: 'Q'"),
         (SERIES.rename({"site q": "site w"}), "duplicate row names: 'site w'"),
-        (SERIES.where(SERIES.index != "site e"), "missing labels, for row 'site e'"),
-        ([None, *WORDS[1:]], "missing labels, for row 'site q'"),
         (["#REF!", *LABELS[1:]], "Row 'site q' has the label '#REF!', but the others are numbers"),
         (["Low", *WORDS[1:]], "Row 'site q' has the label 'Low'.* letter case"),
         (pd.concat([SERIES, pd.Series({"Total": 20})]), "wrong length.*adds 'Total'"),
@@ -152,7 +155,7 @@ def test_a_column_of_labels_is_not_clustered(tmp_path):
         ({"dc": 0.5, "silhoutte": 0.2}, "unknown key 'silhoutte'"),
         ({"dc": 85}, "dc is '85'"),
         ({"dc": "high"}, "dc is 'high'"),
-        ({"sizes": [5, 5]}, "add up to 10, but the data has 12"),
+        ({"sizes": [7, 7]}, "add up to 14, but the data has 12"),
         ({"sizes": [5.5, 6.5]}, "size is '5.5'"),
         ({"sizes": [6, 6], "k": 3}, "k = 3 but 2 sizes"),
         ({"labels": LABELS, "sizes": [6, 6]}, "form 3 clusters"),
@@ -184,13 +187,12 @@ def test_a_bad_file_says_what_is_wrong(tmp_path):
 @pytest.mark.parametrize(
     ("data", "settings", "message"),
     [
-        (FRAME, {"metric": "cosine"}, "no metric 'cosine'"),
+        (FRAME, {"metric": "hamming"}, "no metric 'hamming'"),
         (FRAME, {"scaling": "log"}, "Unknown scaling 'log'"),
         (FRAME, {"stand": True, "scaling": "minmax"}, "contradict"),
         (pydiana.dist(FRAME), {"stand": True}, "is dissimilarities"),
         (np.ones((12, 2)), {}, "alike"),
         (FRAME.mask(np.eye(12, 2) > 0), {"metric": "euclidean"}, "no observed column in common"),
-        (np.r_[FRAME[1:], [[np.nan, np.nan]]], {}, "no observed column in common"),
         (FRAME[["a"]], {"metric": "pearson"}, "all equal, as in row 'site q'"),
         (np.ones((100_001, 2)), {}, "at most 100,000"),
     ],
@@ -198,3 +200,79 @@ def test_a_bad_file_says_what_is_wrong(tmp_path):
 def test_bad_settings_and_data(data, settings, message):
     with pytest.raises(ValueError, match=message):
         pydiana.audit(data, LABELS, **settings)
+
+
+NAMED = """\
+##     site q     site w     site e     site r     site t     site y     site u 
+##          1          1          1          2          3          1          1 
+##     site i     site o     site p     site a     site s 
+##          2          3          1          1          2 
+"""  # noqa: W291 (as R prints it)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## [1] 0.8514345", {"dc": "0.8514345"}),
+        ("Divisive Coefficient =  0.74", {"dc": "0.74"}),
+        ("> fit$ac\n[1] 0.93\n> fit$dc\n[1] 0.85", {"dc": "0.85"}),
+        ("Height:\n[1] 0.5 0.2\nDivisive coefficient:\n[1] 0.871", {"dc": "0.871"}),
+        ("    agnes     diana \n0.9430847 0.8864664 ", {"dc": "0.8864664"}),
+        ("cor(d, cophenetic(fit))\n#> [1] 0.804", {"cophenetic": "0.804"}),
+        (
+            "The dc was 0,56, and the mean silhouette for k = 3 was 0.41.",
+            {"dc": "0.56", "k": "3", "silhouette": "0.41"},
+        ),
+        ("## groups\n## 1 2 3 \n## 5 4 3 ", {"sizes": "(3, 4, 5)", "k": "3"}),
+        ("table(cl)\n## [1] 5 4 3", {"sizes": "(3, 4, 5)", "k": "3"}),
+        ("Cluster 1: 7 sites\nCluster 2: 5 sites", {"sizes": "(5, 7)", "k": "2"}),
+        (
+            "    \n     dry wet land\n  1   3   4    0\n  2   0   1    4",
+            {"sizes": "(5, 7)", "k": "2"},
+        ),
+        ("     cut\nsoil   1 2\n  dry  3 0\n  a b  4 5", {"sizes": "(5, 7)", "k": "2"}),
+        (
+            "Cut at a height of 2.5, it gave clusters of 7 and 5 sites.",
+            {"sizes": "(5, 7)", "k": "2", "height": "2.5"},
+        ),
+    ],
+)
+def test_figures_as_they_were_printed(tmp_path, text, expected):
+    (tmp_path / "claim.txt").write_text(text)
+    for claim in (text, tmp_path / "claim.txt"):
+        figures = vars(read(claim).figures).items()
+        assert {name: str(value) for name, value in figures if value is not None} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NAMED,
+        " [1] 1 1 1 2 3 1 1 2\n [9] 3 1 1 2",
+        "1 2 3 4 5 6 7 8 9 10 11 12\n1 1 1 2 3 1 1 2 3 1 1 2",
+        "Cluster 2: 4, 8, 12\nCluster 1: 1, 2, 3, 6, 7, 10, 11\nCluster 3: 5, 9",
+    ],
+)
+def test_labels_as_they_were_printed(tmp_path, text):
+    (tmp_path / "claim.txt").write_text(text)
+    assert (read(tmp_path / "claim.txt").labels + 1).tolist() == [
+        1,
+        1,
+        1,
+        2,
+        3,
+        1,
+        1,
+        2,
+        3,
+        1,
+        1,
+        2,
+    ]
+
+
+def test_labels_for_some_rows_under_the_names_that_r_makes():
+    frame = FRAME.rename({"site q": "1-a", "site w": "if"})
+    some = pd.Series([7, 9, 7], ["site.r", "X1.a", "if."])
+    assert read(some, frame).labels.tolist() == [0, 1, -1, 1] + [-1] * 8
+    assert read([None, *WORDS[1:]]).covered == 11

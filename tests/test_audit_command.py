@@ -27,7 +27,9 @@ def files(tmp_path, monkeypatch):
 
 
 def run(*arguments):
-    return CliRunner().invoke(main, ["audit", "<i>data.csv", "--out", "out", *arguments])
+    return CliRunner().invoke(
+        main, ["audit", "<i>data.csv", "--out", "out", "--effort", "0.1", *arguments]
+    )
 
 
 def written():
@@ -57,7 +59,7 @@ class Page(HTMLParser):
 def test_the_command_and_the_function_agree(flags, settings, verdict, status):
     ran = run("--claim", "labels.csv", *flags)
     assert (ran.exit_code, written()["verdict"]) == (status, verdict)
-    result = pydiana.audit("<i>data.csv", "labels.csv", **settings)
+    result = pydiana.audit("<i>data.csv", "labels.csv", effort=0.1, **settings)
     assert written() == json.loads(json.dumps(audit_document(result)))
     assert str(pydiana.audit(FRAME, LABELS, **settings)) == str(result)
     assert result.summary in ran.stdout
@@ -109,7 +111,7 @@ def test_figures_as_options():
     ],
 )
 def test_bad_input_leaves_the_last_report(arguments, message):
-    LABELS[1:].to_csv("short.csv")
+    LABELS[1:].to_csv("short.csv", index=False)
     Path("out").mkdir()
     Path("out/audit.json").write_text('{"dc": 0.5}')
     ran = run(*arguments)

@@ -16,6 +16,7 @@ from pydiana._analysis.profiles import Profiles
 from pydiana._analysis.resampling import seeded_clone, shuffled_rows
 from pydiana._analysis.result import number, percent
 from pydiana._analysis.rules import Rule
+from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.silhouette import Silhouette, silhouette, silhouettes
 from pydiana._analysis.stability import Stability, stability
 
@@ -35,6 +36,7 @@ __all__ = [
     "compare_cuts",
     "coordinates",
     "detector_scaling",
+    "dunn_and_cophenetic",
     "even_edges",
     "explain",
     "fit_detector",

@@ -1,32 +1,36 @@
 """`audit`: read the inputs and the stated settings, and start the search."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from pydiana._audit.candidates import Candidates, clear_of_departures
+from pydiana._audit.meanings import clear_of_departures, meanings
 from pydiana._audit.read_claim import read_claim
 from pydiana._audit.result import AuditResult, InputRecord
-from pydiana._audit.search import search
+from pydiana._audit.search_space import SearchSpace
 from pydiana._audit.trials import Workers
+from pydiana._audit.verdict import decide
 from pydiana._dissimilarity import Distances, Measure, Weights, as_distances
 from pydiana._files import Options, Reading, load
-from pydiana._input import Dissimilarity, Table, Types, as_native, as_table
+from pydiana._input import Dissimilarity, Table, Types, as_native, as_table, match_rows
 from pydiana._recipe import (
     METRIC_WORDS,
     Recipe,
+    cell_texts,
+    choosing_columns,
     column_names,
     file_input,
     has_r_code,
+    kept_columns,
     recipe_for,
     selected,
     with_names_column,
     without_columns,
 )
-from pydiana._runtime import check_workers, counted, sha256
+from pydiana._runtime import check_workers, counted, positive_number, sha256
 
 MOST_ROWS = 100_000
 
@@ -42,19 +46,24 @@ def audit(
     types: Types | None = None,
     weights: Weights | None = None,
     exclude: Mapping[Any, Any] | None = None,
+    only: Mapping[Any, Any] | None = None,
+    keep: Sequence[Any] | None = None,
+    drop: Sequence[Any] | None = None,
     complete_rows: bool = False,
-    transpose: bool = False,
+    transpose: bool | Literal["scaled"] = False,
     transform: str | None = None,
     power: float | None = None,
     claim_column: str | None = None,
+    effort: float = 1,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> AuditResult:
     """Find out whether a published DIANA clustering reproduces and, if not, why.
 
-    Tries every metric with every scaling and the usual slips, the methods that get mistaken for
-    DIANA, and then other orders of the rows. Each recipe gives what R gives. The result is the
-    same on every run, and costs a few hundred fits.
+    Tries what authors do, plainest first: metrics, scalings, choices of rows and columns,
+    transposing, transforms, other methods, and then other orders of the rows. Each recipe gives
+    what R gives. A match counts only if chance would rarely give one. The result is the same on
+    every run.
 
     Parameters
     ----------
@@ -62,14 +71,14 @@ def audit(
         At most 100,000 rows. An object is taken as given. A file is read as by `read_table`,
         and its row numbers and identifiers are then tried as a column that was left in.
     claim : path, str, array-like, Series, Tree or mapping
-        Labels, matched by row name where both sides have names; the heading of a column of
-        `data` that holds them; a tree or a linkage matrix; a file with any of these; or printed
-        figures, as in ``{"sizes": [20, 30], "dc": "0.850", "silhouette": 0.41, "k": 2}``. A
-        figure is compared at its printed precision, so give it as text to keep a final zero.
-        Under the key "labels" or "tree", the mapping may hold one of the other forms too.
+        Labels for all rows or some, matched by name where both sides have names; the heading of
+        a column of `data` that holds them; a tree or a linkage matrix; output as R printed it,
+        such as ``"## [1] 0.8514345"``; a file with any of these; or a mapping of the figures
+        "sizes", "k", "dc", "silhouette", "cophenetic", "height" (of the cut, or "dc") and
+        "min_size". A figure is compared at its printed precision, so give it as text to keep a
+        final zero. Under "labels" or "tree", the mapping may hold one of the other forms too.
     metric : str, optional
-        The stated metric: "euclidean", "manhattan", "gower", "maximum", "canberra", "binary",
-        "minkowski", "pearson", "spearman" or "kendall"; or "precomputed" for dissimilarities.
+        The stated metric: any that `diana` has built in, or "jaccard" for either of its kinds.
         Once any setting is stated, the others are taken to be R's defaults.
     stand : bool, default False
         The authors state R's ``stand=TRUE``. Short for ``scaling="stand"``.
@@ -77,19 +86,23 @@ def audit(
         The stated scaling. "zscore" is R's ``scale``, and "zscore_n" is ``StandardScaler``.
     p, types, weights : optional
         As for `diana`.
-    exclude : mapping, optional
-        The authors left out the rows with these values, as in ``{"author": "Jay"}``. The key
-        "name" stands for the row names.
+    exclude, only : mapping, optional
+        The authors left out, or kept, the rows with these values, as in ``{"author": "Jay"}``.
+        The key "name" stands for the row names.
+    keep, drop : columns, optional
+        They clustered only these columns, or all but these.
     complete_rows : bool, default False
         They left out the rows with a missing value, as R's ``na.omit`` does.
-    transpose : bool, default False
-        They clustered the columns.
+    transpose : bool or "scaled", default False
+        They clustered the columns; for "scaled", after any transform and scaling.
     transform : {"log", "log1p", "log2", "log10", "sqrt"}, optional
         They applied this to each measurement, before any scaling.
     power : float, optional
         They raised each distance to this power.
     claim_column : str, optional
         The column of labels, where the claim is a table with several that could be.
+    effort : float, default 1
+        Multiplies the work after which a search that finds nothing stops.
     n_jobs : int, optional
         The number of joblib workers; every core by default. They are threads, unless
         ``joblib.parallel_config`` names another backend, such as Dask.
@@ -99,13 +112,14 @@ def audit(
     Returns
     -------
     AuditResult
-        Its `verdict` is "reproduced", "other_settings", "row_order" or "not_reproduced".
+        Its `verdict` is "reproduced", "other_settings", "row_order", "inconclusive" or
+        "not_reproduced".
 
     Raises
     ------
     ValueError
-        If the claim has the wrong length, unmatched or duplicate names or missing labels, or
-        cannot be read; or if the stated settings cannot be applied to the data.
+        If the claim fits no choice of rows, has unmatched or duplicate names, has one cluster or
+        one for each row, or cannot be read; or if the stated settings cannot be applied.
 
     Examples
     --------
@@ -114,13 +128,14 @@ def audit(
     >>> pydiana.audit(data, [1, 2, 1, 2, 3], metric="euclidean").verdict
     'reproduced'
     """
-    stated = {
+    stated: dict[str, Any] = {
         "metric": metric,
         "stand": stand,
         "scaling": scaling,
         "p": p,
         "weights": weights,
         "exclude": exclude,
+        "only": only,
         "complete_rows": complete_rows,
         "transpose": transpose,
         "transform": transform,
@@ -128,15 +143,17 @@ def audit(
     }
     precomputed, reading = str(metric).lower() == "precomputed", None
     if isinstance(data, str | os.PathLike):
-        options = Options(kind="distances" if precomputed else None, types=types or {})
-        (data, reading), types = load(data, options), None
+        columns: dict[str, Any] = {"types": types or {}, "keep": keep or (), "drop": drop or ()}
+        data, reading = load(data, Options(kind="distances" if precomputed else None, **columns))
     elif precomputed or isinstance(as_native(data), Dissimilarity):
         data = as_distances(data, Measure("precomputed"), types, n_jobs)
     else:
         heading = getattr(getattr(data, "index", None), "name", None)
-        data, stated["exclude"] = as_table(data, types), with_names_column(exclude, heading)
+        data, stated = as_table(data, types), with_names_column(stated, heading)
+    if reading is None and (keep is not None or drop is not None):
+        stated["drop"] = _dropped(as_table(data), keep, drop)
     workers = Workers(n_jobs, progress)
-    return audit_input(data, reading, stated, claim, claim_column, Options(), workers)
+    return audit_input(data, reading, stated, claim, claim_column, Options(), effort, workers)
 
 
 def audit_input(
@@ -146,12 +163,14 @@ def audit_input(
     given: Any,
     claim_column: str | None,
     options: Options,
+    effort: float,
     workers: Workers,
 ) -> AuditResult:
     """Audit a `Table` or `Distances` or, with its `reading`, what the reader found in a file."""
     check_workers(*workers)
-    settings = dict(settings)
-    aside: list[str] = []
+    effort, settings = positive_number(effort, "effort"), dict(settings)
+    is_stated = any(value is not None and value is not False for value in settings.values())
+    aside: list[str] = settings.pop("drop", [])
     identifiers: list[str] = []
     if reading is None:
         values = data.values if isinstance(data, Table) else data.condensed()
@@ -162,14 +181,16 @@ def audit_input(
         heading = given.get("labels") if isinstance(given, dict) else given
         carried = [
             *identifiers[:1],
-            *(settings["exclude"] or ()),
+            *choosing_columns(settings),
             *[heading] * isinstance(heading, str),
         ]
         data, aside = file_input(data, reading, carried)
-        settings["exclude"] = with_names_column(settings["exclude"], reading.names_from)
+        settings = with_names_column(settings, reading.names_from)
         if aside and np.ndim(settings["weights"]) == 1:
             settings["weights"] = dict(zip(reading.columns, settings["weights"], strict=False))
-    base = recipe_for(data, **settings, drop=aside)
+    jaccard = str(settings["metric"]).lower() == "jaccard"
+    base = _stated_recipe(data, settings | {"metric": "binary"} if jaccard else settings, aside)
+    metrics = ["binary", "ruzicka"] if jaccard else [base.metric] * (settings["metric"] is not None)
     if not has_r_code(base):
         raise ValueError(
             f"An audit has no metric {base.metric!r}. Use one of {', '.join(METRIC_WORDS)}; for "
@@ -184,11 +205,41 @@ def audit_input(
             data, base = _without_labels(data, base, column)
         data = clear_of_departures(data)
     has_row_numbers = reading is not None and "row numbers" in reading.set_aside.values()
-    n, dropped = selected(data, base).n, tuple(name for name in identifiers if name != column)
-    candidates = Candidates(data, base, n, dropped, has_row_numbers)
-    is_stated = any(value is not None and value is not False for value in settings.values())
-    stated = _meanings(candidates, settings["metric"] is None) if is_stated else []
-    return search(candidates, claim, stated, (record, claim_record), workers)
+    identifiers = [name for name in identifiers if name != column]
+    space = SearchSpace(data, base, claim, metrics, identifiers, has_row_numbers)
+    if not space:
+        count = claim.tree.n if claim.tree else claim.count or 0
+        match_rows(
+            None, count, selected(data, base), "The claim", "leaves" if claim.tree else "labels"
+        )
+        raise ValueError("The claim names rows that the stated settings leave out. Check those.")
+    meant = meanings(data, base, metrics)
+    return decide(space, meant, is_stated, (record, claim_record), effort, workers)
+
+
+def _dropped(table: Table, keep: Any, drop: Any) -> list[str]:
+    def positions(columns: Any, argument: str) -> set[int]:
+        listed = [columns] if np.isscalar(columns) else columns
+        return {table.schema.position(column, argument) for column in listed}
+
+    kept = set(range(table.schema.width)) if keep is None else positions(keep, "keep")
+    kept -= set() if drop is None else positions(drop, "drop")
+    return [name for k, name in enumerate(column_names(table)) if k not in kept]
+
+
+def _stated_recipe(data: Table | Distances, settings: dict[str, Any], drop: list[str]) -> Recipe:
+    """Return the stated recipe, less empty rows and the text that cannot be transposed."""
+    if isinstance(data, Distances):
+        return recipe_for(data, **settings)
+    open_metric: dict[str, Any] = {"metric": settings["metric"] or "euclidean"}
+    recipe = recipe_for(data, **settings | open_metric, drop=drop)
+    if recipe.transpose and data.schema.mixed:
+        recipe = replace(recipe, categories="dropped")
+    empty = np.flatnonzero(np.isnan(data.values[:, kept_columns(data, recipe)]).all(axis=1))
+    names = cell_texts(data, None)
+    return replace(
+        recipe, exclude=(*recipe.exclude, *((None, str(names[row])) for row in empty.tolist()))
+    )
 
 
 def _described(data: Table | Distances) -> str:
@@ -213,24 +264,8 @@ def _require_something_to_audit(data: Table | Distances) -> None:
 def _without_labels(table: Table, base: Recipe, column: str) -> tuple[Table, Recipe]:
     """Take the claim's column out of the data or, if rows are excluded by it, out of the recipe."""
     drop = tuple(name for name in base.drop if name != column)
-    if column in dict(base.exclude):
+    if column in dict(base.exclude + base.only):
         return table, replace(base, drop=(*drop, column))
     names = column_names(table)
     table = table._replace(schema=replace(table.schema, labels=tuple(names)))
     return without_columns(table, [column]), replace(base, drop=drop)
-
-
-def _meanings(candidates: Candidates, metric_is_open: bool) -> list[Recipe]:
-    """List what the stated settings can mean in R."""
-    base = candidates.base
-    if isinstance(candidates.data, Distances):
-        return [base]
-    gower = replace(base, metric="gower", scaling="none")  # R's daisy ignores stand for it
-    if base.weights is not None if metric_is_open else base.metric == "gower":
-        return candidates.gowers(gower)
-    mixed = bool(selected(candidates.data, base).schema.mixed)
-    metric = "euclidean" if metric_is_open else base.metric
-    plain = replace(base, metric=metric, categories="codes" if mixed else None, weights=None)
-    by_dist = replace(plain, by_dist=True)
-    meanings = candidates.gowers(gower) if mixed and metric_is_open else []
-    return [*meanings, plain, *[by_dist] * (by_dist in candidates.recipes())]

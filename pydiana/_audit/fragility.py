@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from pydiana._analysis import shuffled_rows
-from pydiana._audit.candidates import MATRIX_ROWS
 from pydiana._audit.orders import affordable, is_slow, reordering
 from pydiana._audit.result import Disturbance
+from pydiana._audit.search_space import MATRIX_ROWS
 from pydiana._audit.trials import Run, Workers, reordered, run
 from pydiana._dissimilarity import Distances, as_distances
 from pydiana._input import Dissimilarity, Table

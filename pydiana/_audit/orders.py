@@ -4,17 +4,17 @@ Order breaks ties, and decides how R nests equal heights. There are n! orders, s
 search: the recipes that come nearest get ever more of a fixed number of seeded tries.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from pydiana._audit.candidates import Candidates
-from pydiana._audit.claim import Claim
+from pydiana._audit.claim import Claim, Judgement
+from pydiana._audit.claim_as_read import ClaimAsRead
 from pydiana._audit.trials import Trial, Workers, reordered, run
-from pydiana._dissimilarity import CORRELATIONS, Distances
+from pydiana._dissimilarity import Distances
 from pydiana._input import Table, own_names
 from pydiana._recipe import Recipe, distances_by, selected
 from pydiana._runtime import Indices
@@ -30,7 +30,9 @@ def affordable(data: Table | Distances, fewest: int, most: int) -> int:
 
 def is_slow(n: int, recipe: Recipe) -> bool:
     """Say whether a recipe's distances, or its method, cost many times a plain fit."""
-    return n > 500 and (recipe.metric in CORRELATIONS or recipe.method != "diana")
+    return n > 500 and (
+        recipe.metric == "minkowski" or recipe.method != "diana" or recipe.power != 1
+    )
 
 
 def reordering(chosen: Table | Distances, recipe: Recipe) -> Callable[[Indices], Distances]:
@@ -41,56 +43,54 @@ def reordering(chosen: Table | Distances, recipe: Recipe) -> Callable[[Indices],
 
 
 def find_order(
-    candidates: Candidates,
-    claim: Claim,
+    data: Table | Distances,
+    claim: ClaimAsRead,
     trials: list[Trial],
-    favoured: list[Recipe],
+    favoured: Sequence[Recipe],
     workers: Workers,
-) -> tuple[Trial | None, int]:
-    """Return a trial that matches under another order, if any is found, and the fits it took."""
-    data = candidates.data
-    per_round = min(
-        affordable(selected(data, candidates.base), 32, 1200) // _ROUNDS, 60 * len(trials)
-    )
-    entrants = [t for t in trials if t.recipe in favoured or not is_slow(candidates.n, t.recipe)]
-    tried = spent = 0
-    for turn in range(_ROUNDS):
+) -> tuple[Trial | None, list[Judgement]]:
+    """Return a trial that matches under another order, if any is found, and every judgement."""
+    entrants = [t for t in trials if t.recipe in favoured or not is_slow(data.n, t.recipe)]
+    per_round = min(affordable(data, 32, 1200) // _ROUNDS, 60 * len(trials))
+    judged: list[Judgement] = []
+    tried, kept = 0, min(len(favoured), 3) + 1
+    for turn in range(_ROUNDS if entrants else 0):
         entrants = sorted(
-            entrants, key=lambda t: (t.recipe not in favoured, -t.judgement.closeness)
+            entrants, key=lambda t: (t.recipe not in favoured[:3], -t.judgement.closeness)
         )
-        entrants = entrants[: max(len(favoured) + 1, per_round // (8 * 2**turn))]
+        entrants = entrants[: max(kept, per_round // (8 * 2**turn))]
         tries = max(3, per_round // len(entrants))
         tasks = [(data, claim, entrant, range(tried, tried + tries)) for entrant in entrants]
         results = workers.map("Row orders", _climb, tasks)
         entrants, tried = [best for best, _ in results], tried + tries
-        spent += sum(fits for _, fits in results)
+        judged += [judgement for _, some in results for judgement in some]
         if found := [trial for trial in entrants if trial.judgement.matches]:
-            return min(found, key=lambda t: candidates.rank(t.recipe, favoured)), spent
-    return None, spent
+            return min(found, key=lambda trial: (trial.recipe not in favoured, trial.cost)), judged
+    return None, judged
 
 
-def _climb(data: Table | Distances, claim: Claim, best: Trial, tries: range) -> tuple[Trial, int]:
+def _climb(
+    data: Table | Distances, as_read: ClaimAsRead, best: Trial, tries: range
+) -> tuple[Trial, list[Judgement]]:
     """Try orders in turn, and keep any that comes as near as the best so far."""
-    chosen = selected(data, best.recipe)
-    distances = reordering(chosen, best.recipe)
-    random = np.random.default_rng(tries.start)
-    natural = islice(
-        _natural_orders(selected(data, replace(best.recipe, left_in=None)), claim),
-        tries.start,
-        None,
-    )
-    for count in range(1, len(tries) + 1):
+    chosen, claim, judged = selected(data, best.recipe), as_read.about(data, best.recipe), []
+    assert claim
+    distances, random = reordering(chosen, best.recipe), np.random.default_rng(tries.start)
+    given = selected(data, replace(best.recipe, left_in=None))
+    natural = islice(_natural_orders(given, claim), tries.start, None)
+    for _ in tries:
         order = next(natural, None)
         if order is None:
             order = _shaken(
                 np.arange(chosen.n) if best.order is None else best.order, claim, random
             )
         trial = run(best.recipe, distances(order), order).judged(claim)
+        judged.append(trial.judgement)
         if trial.judgement.closeness >= best.judgement.closeness:
-            best = trial
+            best = trial._replace(cost=best.cost)
         if best.judgement.matches:
-            return best, count
-    return best, len(tries)
+            break
+    return best, judged
 
 
 def _natural_orders(data: Table | Distances, claim: Claim) -> Iterator[Indices]:

@@ -7,11 +7,11 @@ from typing import Literal
 from pydiana._audit.claim import Claim
 from pydiana._dissimilarity import Distances
 from pydiana._input import Names, Table, own_names
-from pydiana._recipe import Recipe, selected
+from pydiana._recipe import Recipe, python_code, selected
 from pydiana._runtime import Indices
 from pydiana._tree import Tree
 
-Verdict = Literal["reproduced", "other_settings", "row_order", "not_reproduced"]
+Verdict = Literal["reproduced", "other_settings", "row_order", "inconclusive", "not_reproduced"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Outcome:
     differing_rows: Indices | None = field(repr=False)
     partners: Indices | None = field(repr=False)  # each cluster's claimed partner, or -1
     figures: tuple[FigureCheck, ...]
+    claim: Claim = field(repr=False)  # about this recipe's rows
 
 
 @dataclass(frozen=True)
@@ -114,11 +115,18 @@ class AuditResult:
 
     Attributes
     ----------
-    verdict : {"reproduced", "other_settings", "row_order", "not_reproduced"}
+    verdict : {"reproduced", "other_settings", "row_order", "inconclusive", "not_reproduced"}
     summary : str
         The verdict in a sentence.
+    chance : float or None
+        That an invented claim of this form would match some recipe at least as plain. It is 0
+        where nothing was chosen, as for the stated settings, and None if nothing matches.
+    would_decide : str or None
+        For "inconclusive": the further digits or figure that would settle it.
     recipe : Recipe
         The recipe that gives the claim or, if none does, the nearest.
+    python : str or None
+        That recipe as code, which starts from the data as a DataFrame `x`.
     order : ndarray or None
         For "row_order": the recipe gives the claim on ``data[order]``.
     outcome : Outcome
@@ -128,10 +136,12 @@ class AuditResult:
     as_stated : Outcome or None
         What the stated settings give, where that is not `outcome`.
     matches : tuple of Match
-        Every recipe that gives the claim with the rows as they are, the named one first.
+        The tried recipes that give the claim with the rows as they are, the named one first.
     recipes_tried, orders_tried : int
+    not_reached : tuple of str
+        The plainest kinds of recipe that a search which found nothing had to leave out.
     undefined : dict
-        Maps each recipe that this data does not allow to the reason, with rows counted from 1.
+        Maps each plain recipe that the data rules out to the reason, with rows counted from 1.
     divergence : Divergence or None
         For a tree that is not reproduced.
     tree_fields : dict or None
@@ -145,6 +155,8 @@ class AuditResult:
 
     verdict: Verdict
     summary: str
+    chance: float | None
+    would_decide: str | None
     order: Indices | None
     outcome: Outcome
     stated: tuple[Recipe, ...]
@@ -152,6 +164,7 @@ class AuditResult:
     matches: tuple[Match, ...]
     recipes_tried: int
     orders_tried: int
+    not_reached: tuple[str, ...]
     undefined: dict[Recipe, str]
     divergence: Divergence | None
     tree_fields: dict[str, str | None] | None
@@ -166,6 +179,10 @@ class AuditResult:
     @property
     def recipe(self) -> Recipe:
         return self.outcome.recipe
+
+    @property
+    def python(self) -> str | None:
+        return python_code(self.data, self.recipe, self.outcome.k)
 
     @cached_property
     def names(self) -> Names:

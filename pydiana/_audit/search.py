@@ -1,104 +1,89 @@
-"""From the candidate recipes and a claim to the verdict."""
+"""Try recipes, plainest first, until one gives the claim or a fixed amount of work is done."""
 
-from pydiana._audit import outcomes, wording
-from pydiana._audit.candidates import Candidates
-from pydiana._audit.claim import Claim
-from pydiana._audit.divergence import first_divergence
-from pydiana._audit.fragility import fragility
-from pydiana._audit.orders import find_order
-from pydiana._audit.result import AuditResult, InputRecord, Verdict
-from pydiana._audit.trials import Trial, Workers, rerun, try_recipe
-from pydiana._recipe import Recipe, selected
-from pydiana._runtime import versions
-from pydiana._tree import compare_trees
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 
-def search(
-    candidates: Candidates,
-    claim: Claim,
-    stated: list[Recipe],
-    sources: tuple[InputRecord, ...],
-    workers: Workers,
-) -> AuditResult:
-    """Try every recipe, then other orders of the rows, and gather the evidence."""
-    trials, undefined = _try_all(candidates, claim, stated, workers)
-    matching = [trial for trial in trials if trial.judgement.matches]
-    in_r = [t for t in trials if t.recipe.method == "diana" and t.recipe.nesting == "r"]
-    best, reordered, orders_tried = _nearest(trials), None, 0
-    verdict: Verdict
-    if matching and (best.recipe in stated if stated else best.recipe.method == "diana"):
-        verdict = "reproduced"
-    elif matching:
-        verdict = "other_settings"
-        if stated:  # the authors may yet be right about their settings
-            entrants = [trial for trial in in_r if trial.recipe in stated]
-            reordered, orders_tried = find_order(candidates, claim, entrants, stated, workers)
-    else:
-        reordered, orders_tried = find_order(candidates, claim, in_r, stated, workers)
-        if claim.kind == "figures":  # among so many methods, some figure is always near
-            best = _nearest(in_r)
-        verdict, best = ("row_order", reordered) if reordered else ("not_reproduced", best)
+from pydiana._audit.claim import Judgement
+from pydiana._audit.search_space import SearchSpace
+from pydiana._audit.trials import Trial, Workers, try_recipes
+from pydiana._recipe import Recipe
+from pydiana._runtime import progress_bar
 
-    named, divergence = rerun(candidates.data, best.recipe, best.order), None
-    if claim.tree and verdict == "not_reproduced":
-        divergence = first_divergence(rerun(candidates.data, _nearest(in_r).recipe), claim)
-    k = outcomes.telling_cut(named, best, claim, divergence)
-    found, as_stated = outcomes.outcome(named, claim, k), None
-    if stated and (best.recipe not in stated or best.order is not None):
-        given = _nearest([trial for trial in trials if trial.recipe in stated])
-        as_stated = outcomes.outcome(rerun(candidates.data, given.recipe), claim, k)
-    matches, cut = outcomes.tell_apart(matching), outcomes.describe_cut(named, k)
-    disturbances = fragility(
-        selected(candidates.data, named.recipe), named, k, claim.tree is not None, workers
-    )
-
-    cautions = []
-    if verdict != "not_reproduced":
-        cautions += wording.weakness(claim, candidates.n, matches, len(trials) + orders_tried)
-    if reordered and verdict == "other_settings":
-        cautions.append("The stated settings give the claim too, in another order of the rows.")
-    cautions += wording.cautions(candidates.n, found, cut, disturbances)
-    return AuditResult(
-        verdict=verdict,
-        summary=wording.summary(verdict, found, as_stated, stated, len(trials)),
-        order=best.order,
-        outcome=found,
-        stated=tuple(stated),
-        as_stated=as_stated,
-        matches=matches,
-        recipes_tried=len(trials),
-        orders_tried=orders_tried,
-        undefined=undefined,
-        divergence=divergence,
-        tree_fields=compare_trees(named.tree, claim.tree) if claim.tree else None,
-        cut=cut,
-        fragility=disturbances,
-        cautions=tuple(cautions),
-        sources=sources,
-        versions=versions(),
-        data=candidates.data,
-        claim=claim,
-    )
+_PLAIN = 3.0  # recipes up to this cost are all tried, so that the result can list those that match
+_ALWAYS = 1.0  # and these whatever the work
+_TASK_WORK = 3e4
+_MOST_PASSED = 2000  # families that do not fit the remaining work, before the search gives up
 
 
-def _try_all(
-    candidates: Candidates, claim: Claim, stated: list[Recipe], workers: Workers
-) -> tuple[list[Trial], dict[Recipe, str]]:
-    """Return the trials, stated and plainest first, and the recipes that the data rules out."""
-    recipes = list(dict.fromkeys([*stated, *candidates.recipes()]))
-    results = workers.map(
-        "Recipes", try_recipe, [(candidates, claim, r, r in stated) for r in recipes]
-    )
-    undefined = {r: why for r, why in zip(recipes, results, strict=True) if isinstance(why, str)}
-    if undefined.keys() >= set(stated or (r for r in recipes if not r.left_in)):
-        try:
-            rerun(candidates.data, recipes[0])  # here, rows are counted as the caller counts them
-        except ValueError as error:
-            raise ValueError(f"Cannot run {recipes[0]}. {error}") from None
-    trials = [trial for result in results if not isinstance(result, str) for trial in result]
-    return sorted(trials, key=lambda trial: candidates.rank(trial.recipe, stated)), undefined
+@dataclass
+class Search:
+    """What was tried, and what was not."""
+
+    space: SearchSpace
+    workers: Workers
+    trials: list[Trial] = field(default_factory=list)  # by rising cost
+    undefined: dict[Recipe, str] = field(default_factory=dict)  # of the plain recipes
+    not_reached: list[str] = field(default_factory=list)
+    _seen: set[Recipe] = field(default_factory=set)
+
+    def run(
+        self, first: Sequence[Recipe], effort: float, is_enough: Callable[["Search"], bool]
+    ) -> None:
+        """Try `first`, and then the families until `is_enough` or the work is spent."""
+        total = left = effort * work_allowed(self.space.data.n)
+        batch, work, passed = [(0.0, recipe) for recipe in first], 0.0, 0
+        with progress_bar(
+            "Recipes", 100, self.workers.progress, bar_format="{l_bar}{bar}| {elapsed}"
+        ) as bar:
+            for family in self.space.families():
+                if family.cost > _PLAIN and (not self._seen or work > total / 25):
+                    self.try_all(batch)
+                    batch, work = [], 0.0
+                    bar.update(int(100 * (1 - max(left, 0) / total)) - bar.n)
+                    if is_enough(self):
+                        self.not_reached.clear()
+                        return
+                if family.work > left and family.cost > _ALWAYS:
+                    self.not_reached.append(family.words)
+                    if (passed := passed + 1) > _MOST_PASSED or left < total / 200:
+                        break
+                    continue
+                batch += [(family.cost, recipe) for recipe in family.recipes]
+                work, left = work + family.work, left - family.work
+            self.try_all(batch)
+
+    def try_all(self, batch: Sequence[tuple[float, Recipe]]) -> None:
+        costs = {}
+        for cost, recipe in batch:
+            if recipe not in self._seen:
+                self._seen.add(recipe)
+                costs[recipe] = cost
+        recipes, space = list(costs), self.space
+        size = max(1, int(_TASK_WORK / space.work(recipes[-1]))) if recipes else 1
+        tasks = [
+            (space.data, space.claim, recipes[at : at + size])
+            for at in range(0, len(recipes), size)
+        ]
+        results = self.workers._replace(progress=False).map("", try_recipes, tasks)
+        for recipe, result in zip(recipes, itertools.chain.from_iterable(results), strict=True):
+            if isinstance(result, Judgement):
+                self.trials.append(Trial(recipe, result, None, costs[recipe]))
+            elif result is not None and costs[recipe] <= _PLAIN:
+                self.undefined[recipe] = result
+
+    def matching(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.judgement.matches]
+
+    def outcomes_up_to(self, cost: float) -> set[Any]:
+        """Return the claims, of the given one's form, that recipes as plain as this would match."""
+        plain = (trial for trial in self.trials if trial.cost <= cost)
+        return {outcome for trial in plain for outcome in trial.judgement.outcomes}
 
 
-def _nearest(trials: list[Trial]) -> Trial:
-    """Return the first match or, if there is none, the first of the nearest."""
-    return max(trials, key=lambda t: (t.judgement.matches, round(t.judgement.closeness, 12)))
+def work_allowed(n: int) -> float:
+    """Return the work of a search that finds nothing, in the units of `SearchSpace.work`."""
+    return float(np.clip(3e4 * n, 5e6, 3e8))

@@ -7,24 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._analysis import silhouettes
-from pydiana._audit.candidates import Candidates
+from pydiana._analysis import dunn_and_cophenetic, silhouettes
 from pydiana._audit.claim import Claim, Judgement
+from pydiana._audit.claim_as_read import ClaimAsRead
 from pydiana._dissimilarity import Distances
-from pydiana._input import Table, row_numbers
+from pydiana._input import Table
 from pydiana._recipe import Recipe, distances_by, selected, tree_by
-from pydiana._runtime import Doubles, Indices, joblib_map
-from pydiana._tree import Hierarchy, Partition, Tree
-
-_SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
+from pydiana._runtime import Indices, joblib_map
+from pydiana._tree import Partition, Tree
 
 
 class Trial(NamedTuple):
     recipe: Recipe
     judgement: Judgement
     order: Indices | None = None
-    tree: Tree | None = None  # kept, with its silhouette, to tell the matches apart
-    silhouette: float | None = None
+    cost: float = 0.0  # how far from plain the recipe is
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,20 +45,24 @@ class Run:
         partitions = [Partition.of(labels[rows]) for labels in cuts]
         return [widths.mean for widths in silhouettes(self.distances, partitions, 1)]
 
+    def cophenetic(self) -> float:
+        """Return the correlation of the distances with the heights that separate their rows."""
+        tree = self.tree
+        if self.order is not None:
+            tree = replace(tree, order=np.argsort(self.order)[tree.order], seeds=None)
+        return dunn_and_cophenetic(self.distances, tree, [tree.cut(2)], 1, False)[1]
+
     def judged(self, claim: Claim) -> Trial:
-        return Trial(
-            self.recipe, claim.judge(self.tree, self.recipe.nesting, self.silhouettes), self.order
-        )
+        return Trial(self.recipe, claim.judge(self), self.order)
 
 
 def run(
     recipe: Recipe,
     distances: Distances,
     order: Indices | None = None,
-    condensed: Doubles | None = None,
 ) -> Run:
     """Apply a recipe's method to its distances, which list the rows in `order`."""
-    tree = tree_by(distances, recipe, condensed=condensed)
+    tree = tree_by(distances, recipe)
     if order is not None:
         seeds = None if tree.seeds is None else order[tree.seeds]
         tree = replace(tree, order=order[tree.order], seeds=seeds, names=None)
@@ -82,48 +83,29 @@ def rerun(data: Table | Distances, recipe: Recipe, order: Indices | None = None)
     return run(recipe, reordered(selected(data, recipe), recipe, order), order)
 
 
-def try_recipe(
-    candidates: Candidates, claim: Claim, recipe: Recipe, stated: bool
-) -> list[Trial] | str:
-    """Judge every method and nesting on a recipe's distances, or say why there are none."""
-    try:
-        first = rerun(candidates.data, recipe)
-    except ValueError as error:  # as when two rows have no column in common
-        return _reason(candidates.data, recipe) or str(error)
-    runs = [first]
-    if _nesting_matters(first.tree, claim):
-        runs.append(replace(first, recipe=replace(recipe, nesting="splits")))
-    if (rivals := candidates.rivals(recipe, stated)) and first.tree.height.max() < _SAFE_TO_SQUARE:
-        condensed = first.distances.condensed(n_jobs=1)
-        runs += [run(replace(recipe, method=m), first.distances, None, condensed) for m in rivals]
-
-    trials = []
-    for each in runs:
-        trial = each.judged(claim)
-        if trial.judgement.matches:
-            k = trial.judgement.k
-            width = each.silhouettes([each.cut(k)])[0] if k else None
-            trial = trial._replace(tree=each.tree, silhouette=width)
-        trials.append(trial)
-    return trials
-
-
-def _reason(data: Table | Distances, recipe: Recipe) -> str | None:
-    """Word a refusal again for the report, which counts unnamed rows from 1."""
-    if data.names is None and isinstance(data, Table):
+def try_recipes(
+    data: Table | Distances, claim: ClaimAsRead, recipes: Sequence[Recipe]
+) -> list[Judgement | str | None]:
+    """Judge each recipe; or say why the data rules it out; or None, if the claim does."""
+    judged: list[Judgement | str | None] = []
+    about: dict[Any, Claim | None] = {}
+    for recipe in recipes:
+        by_columns = bool(recipe.transpose) or recipe.complete_rows is True
+        objects = (
+            recipe.exclude,
+            recipe.only,
+            recipe.first_rows,
+            recipe.complete_rows,
+            by_columns and (recipe.transpose, recipe.drop, recipe.categories),
+        )
         try:
-            rerun(data._replace(names=row_numbers(data.n)), recipe)
-        except ValueError as error:
-            return str(error)
-    return None
-
-
-def _nesting_matters(tree: Tree, claim: Claim) -> bool:
-    if claim.tree:
-        return not np.array_equal(Hierarchy.of(tree).joins, Hierarchy.of(tree, "splits").joins)
-    return claim.needs_a_cut and any(
-        not np.array_equal(tree.cut(k), tree.cut(k, nesting="splits")) for k in claim.cuts(tree.n)
-    )
+            if objects not in about:
+                about[objects] = claim.about(data, recipe)
+            placed = about[objects]
+            judged.append(placed.judge(rerun(data, recipe)) if placed else None)
+        except ValueError as error:  # as when two rows have no column in common
+            judged.append(str(error))
+    return judged
 
 
 class Workers(NamedTuple):

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from pydiana._audit.candidates import MATRIX_ROWS
+from pydiana._analysis import percent
 from pydiana._audit.claim import Claim
 from pydiana._audit.result import Cut, Disturbance, Match, Outcome, Verdict
 from pydiana._recipe import Recipe
-from pydiana._runtime import counted
+from pydiana._runtime import counted, listing
+
+_SAME_SHAPE = (None, "the top height")
+_FIGURE_WORDS = {"cophenetic": "cophenetic correlation", "k": "number of clusters"}
 
 
 def summary(
@@ -15,13 +18,28 @@ def summary(
     as_stated: Outcome | None,
     stated: Sequence[Recipe],
     tried: int,
+    chance: float | None,
+    would_decide: str | None,
 ) -> str:
     recipe = found.recipe
+    given = f"With the stated settings, {_shortcomings(as_stated)}. " if as_stated else ""
+    if verdict == "inconclusive":
+        return (
+            f"Inconclusive. {given}The claim is the result of {recipe}, but a claim this weak "
+            f"would match a recipe at least as plain by chance "
+            f"{percent(min(chance or 0, 0.999))} of the time. {would_decide}"
+        )
     if verdict == "reproduced":
         how = " as stated" if stated else ""
         return f"Reproduced{how}: the claim is the result of {recipe}."
     if verdict == "other_settings":
-        how = "as stated" if recipe.method == "diana" or stated else "by DIANA"
+        how = (
+            "as stated"
+            if stated
+            else "from the data alone"
+            if recipe.method == "diana"
+            else "by DIANA"
+        )
         return f"Not reproduced {how}, but the claim is the result of {recipe}."
     if verdict == "row_order":
         unstated = " These are not the stated settings." * (bool(stated) and recipe not in stated)
@@ -29,7 +47,6 @@ def summary(
             "Not reproduced with the rows as given, but in another order of the rows the claim "
             f"is the result of {recipe}.{unstated}"
         )
-    given = f"With the stated settings, {_shortcomings(as_stated)}. " if as_stated else ""
     return (
         f"Not reproduced by any of {counted(tried, 'recipe')}. {given}"
         f"The nearest is {recipe}: {_shortcomings(found)}."
@@ -45,24 +62,26 @@ def _shortcomings(found: Outcome) -> str:
     for check in found.figures:
         if not check.agrees:
             verb = "are" if check.name == "sizes" else "is"
-            parts.append(f"the {check.name} {verb} {check.shown}, not {check.claimed}")
+            name = _FIGURE_WORDS.get(check.name, check.name)
+            parts.append(f"the {name} {verb} {check.shown}, not {check.claimed}")
     if found.ari == 1 and len(parts) == 1:
         parts[0] += ", but the trees do"
     return "; ".join(parts)
 
 
-def weakness(claim: Claim, n: int, matches: Sequence[Match], tried: int) -> list[str]:
-    """Say where a claim that some recipe gives is too weak to identify anything."""
+def weakness(claim: Claim, matches: Sequence[Match]) -> list[str]:
+    """Say where a claim that some recipe gives is too weak to identify it."""
     cautions = []
-    if claim.labels is not None and claim.k in (1, n):
-        cautions.append(f"Every tree of {n:,} rows gives the same {counted(claim.k, 'cluster')}.")
     if claim.kind == "figures":
         cautions.append(
-            "The claim is only printed figures. Other clusters can have the same figures, and "
-            f"with {counted(tried, 'attempt')} a few digits can agree by chance. "
+            "The claim is only printed figures, which other clusters can have too. "
             "Ask the authors for their labels."
         )
-    if others := [match for match in matches if match.told_apart_by]:
+    if same := [str(match.recipe) for match in matches[1:] if match.told_apart_by in _SAME_SHAPE]:
+        cautions.append(
+            f"On this data the same tree, up to its scale, also comes from {listing(same, 2)}."
+        )
+    if others := [match for match in matches if match.told_apart_by not in _SAME_SHAPE]:
         methods = {match.recipe.method == "diana" for match in matches}
         not_diana = ", and does not even show that the method was DIANA" * (len(methods) > 1)
         cautions.append(
@@ -72,7 +91,7 @@ def weakness(claim: Claim, n: int, matches: Sequence[Match], tried: int) -> list
     return cautions
 
 
-def cautions(n: int, found: Outcome, cut: Cut, fragility: Sequence[Disturbance]) -> list[str]:
+def cautions(found: Outcome, claim: Claim, cut: Cut, fragility: Sequence[Disturbance]) -> list[str]:
     """Say what a reader should know about the named recipe and its result."""
     recipe, said = found.recipe, []
     if recipe.left_in:
@@ -80,6 +99,8 @@ def cautions(n: int, found: Outcome, cut: Cut, fragility: Sequence[Disturbance])
             f"The recipe clusters the {recipe.left_in.replace('_', ' ')} as if they were "
             "measurements, which is almost always a mistake."
         )
+    if claim.covered < claim.n and not recipe.min_size:
+        said.append(f"The claim covers {claim.covered:,} of the {claim.n:,} clustered rows.")
     if recipe.categories == "codes":
         said.append(
             "The recipe takes category codes for numbers, as R's diana does without a word, "
@@ -92,9 +113,13 @@ def cautions(n: int, found: Outcome, cut: Cut, fragility: Sequence[Disturbance])
     shuffles = fragility[0]
     if changed := shuffles.runs - shuffles.unchanged:
         said.append(f"Shuffling the rows changed the result in {changed} of {shuffles.runs} runs.")
-    if n > MATRIX_ROWS:
-        said.append(
-            f"With more than {MATRIX_ROWS:,} rows, correlations and methods other than DIANA "
-            "were not searched."
-        )
     return said
+
+
+def unfinished(not_reached: Sequence[str]) -> list[str]:
+    if not not_reached:
+        return []
+    return [
+        f"The search stopped before it reached: {'; '.join(not_reached[:3])}; and rarer recipes. "
+        "To search ten times as far, give --effort 10, or effort=10 in Python."
+    ]

@@ -15,12 +15,16 @@ from pydiana._cli.recipe_options import load_data, recipe_options
 @click.option(
     "--claim",
     metavar="FILE",
-    help="Labels, a saved R tree, a linkage matrix or printed figures; or a column of DATA.",
+    help="A file of labels, a saved R tree, a linkage matrix or printed output; that output "
+    "itself, in quotes; or a column of DATA.",
 )
 @click.option("--claim-column", metavar="COLUMN", help="The column of labels in the claim.")
 @click.option("--sizes", metavar="N,N", help="The claimed cluster sizes, in any order.")
 @click.option("--dc", metavar="NUMBER", help="The claimed divisive coefficient, as printed.")
 @click.option("--silhouette", metavar="NUMBER", help="The claimed mean silhouette, as printed.")
+@click.option("--cophenetic", metavar="NUMBER", help="The claimed cophenetic correlation.")
+@click.option("--height", metavar="H|dc", help="The height at which the tree was cut.")
+@click.option("--min-size", metavar="N", help="Smaller clusters were dropped.")
 @click.option("-k", metavar="K", help="The claimed number of clusters.")
 @click.option(
     "--out",
@@ -28,6 +32,13 @@ from pydiana._cli.recipe_options import load_data, recipe_options
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
     help="Where to write audit.html, audit.json and audit.R.",
+)
+@click.option(
+    "--effort",
+    type=click.FloatRange(0, 10_000, min_open=True),
+    default=1.0,
+    metavar="N",
+    help="Search N times as far before giving up. By default 1.",
 )
 @click.option("--jobs", "n_jobs", type=int, metavar="N", help="Threads; every core by default.")
 @recipe_options
@@ -37,6 +48,7 @@ def audit(
     claim: str | None,
     claim_column: str | None,
     out: Path,
+    effort: float,
     n_jobs: int | None,
     steps: dict[str, Any],
     reading: dict[str, Any],
@@ -44,9 +56,9 @@ def audit(
 ) -> None:
     """Check whether a clustering of DATA reproduces and, if not, find out why.
 
-    The verdict is reproduced, other_settings, row_order or not_reproduced. Only the first exits
-    with 0. Options from --exclude to --power state the authors' recipe, and those from --sep on
-    say how to read DATA.
+    The verdict is reproduced, other_settings, row_order, inconclusive or not_reproduced. Only
+    the first exits with 0. Options from --exclude to --power state the authors' recipe, and
+    those from --sep on say how to read DATA.
     """
     if claim is None and claim_column is not None:
         claim, claim_column = claim_column, None
@@ -60,7 +72,7 @@ def audit(
 
     given, workers = {"labels": claim, **figures}, Workers(n_jobs, None)
     loaded = load_data(data, reading, steps)
-    result = audit_input(*loaded, given, claim_column, as_options(reading), workers)
+    result = audit_input(*loaded, given, claim_column, as_options(reading), effort, workers)
     write_files({out / name: text for name, text in audit_files(result).items()})
     click.echo(f"{result}\nVerdict: {result.verdict}")
     click.echo(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
 _ONLY_FOR = {
-    "diana": ("height", "nesting", "trees", "weights", "p", "power"),
+    "diana": ("transpose_scaled", "height", "nesting", "trees", "weights", "p", "power"),
     "spectral": ("affinity", "neighbors"),
 }
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -165,7 +165,7 @@ def _refuse_contradictions(context: click.Context) -> None:
         )
     unused = [
         flags[name]
-        for name in ("metric", "stand", "scaling", "neighbors", "exclude", "complete_rows")
+        for name in ("metric", "stand", "scaling", "neighbors", "exclude", "only", "complete_rows")
         if name in flags
     ]
     if values["affinity"] == "precomputed" and unused:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pydiana._recipe import Recipe
 
 
-def _exclusions(_: click.Context, __: click.Parameter, given: Sequence[str]) -> Any:
+def _column_values(_: click.Context, __: click.Parameter, given: Sequence[str]) -> Any:
     exclude: dict[str, list[str]] = {}
     for each in given:
         column, sign, value = each.partition("=")
@@ -31,11 +31,18 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "exclude": {
         "metavar": "COLUMN=A,B",
         "multiple": True,
-        "callback": _exclusions,
+        "callback": _column_values,
         "help": "Leave out the rows with these values; name=A,B goes by row name. Repeatable.",
+    },
+    "only": {
+        "metavar": "COLUMN=A,B",
+        "multiple": True,
+        "callback": _column_values,
+        "help": "Keep only the rows with these values. Repeatable.",
     },
     "complete_rows": {"is_flag": True, "help": "Leave out the rows with a missing value."},
     "transpose": {"is_flag": True, "help": "Cluster the columns in place of the rows."},
+    "transpose_scaled": {"is_flag": True, "help": "Transpose after the transform and the scaling."},
     "transform": {"metavar": "NAME", "help": "log, log1p, log2, log10 or sqrt of each value."},
     "stand": {"is_flag": True, "help": "R's stand=TRUE. Short for --scaling stand."},
     "scaling": {
@@ -58,6 +65,8 @@ def recipe_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def gathering(*arguments: Any, **keywords: Any) -> Any:
         steps = {name: keywords.pop(name) for name in _OPTIONS}
+        if steps.pop("transpose_scaled"):
+            steps["transpose"] = "scaled"
         return command(*arguments, steps=steps, **keywords)
 
     for name, settings in reversed(_OPTIONS.items()):
@@ -85,11 +94,11 @@ def load_recipe(
     path: str, reading: dict[str, Any], steps: dict[str, Any]
 ) -> tuple["Table | Distances", "Recipe", "Reading"]:
     """Read DATA, and check the recipe's options against it."""
-    from pydiana._recipe import file_input, recipe_for, with_names_column
+    from pydiana._recipe import choosing_columns, file_input, recipe_for, with_names_column
 
     found, record, steps = load_data(path, reading, steps)
-    data, aside = file_input(found, record, steps["exclude"] or ())
-    steps["exclude"] = with_names_column(steps["exclude"], record.names_from)
+    data, aside = file_input(found, record, choosing_columns(steps))
+    steps = with_names_column(steps, record.names_from)
     return data, recipe_for(data, **steps, drop=aside), record
 
 

@@ -3,6 +3,7 @@
 from pydiana._files import content
 from pydiana._files.labels_csv import labels_csv
 from pydiana._files.options import Options
+from pydiana._files.printed_claim import parse_printed
 from pydiana._files.rds import rds_bytes, read_rds, write_rds
 from pydiana._files.read_claim_file import read_claim_file
 from pydiana._files.read_table import load, read_table
@@ -14,6 +15,7 @@ __all__ = [
     "content",
     "labels_csv",
     "load",
+    "parse_printed",
     "rds_bytes",
     "read_claim_file",
     "read_rds",

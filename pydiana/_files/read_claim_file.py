@@ -15,6 +15,7 @@ from pydiana._files.delimited import decode
 from pydiana._files.head import UnclearHeaderError
 from pydiana._files.options import Options
 from pydiana._files.parse_column import decimal_mark, parse_column
+from pydiana._files.printed_claim import parse_printed
 from pydiana._files.rds import saved_object
 from pydiana._files.read_table import read_cells
 from pydiana._files.reading import Reading
@@ -23,8 +24,11 @@ from pydiana._runtime import StrPath, sha256
 from pydiana._rvalues import as_text
 from pydiana._tree import Tree
 
-_FIGURE_LINE = re.compile(r'(?i)\s*"?(k|sizes|dc|silhouette)"?\s*[:=,;\s]\s*"?(.*?)"?\s*')
+_FIGURE_LINE = re.compile(
+    r'(?i)\s*"?(k|sizes|dc|silhouette|cophenetic|height|min_size)"?\s*[:=,;\s]\s*"?(.*?)"?\s*'
+)
 _DC_NOISE = 1e-9
+_MOST_PRINTED = 2**21  # characters; R prints at most 99,999 values
 
 
 def read_claim_file(path: StrPath, n: int, options: Options) -> tuple[Any, str, list[str]]:
@@ -41,7 +45,7 @@ def read_claim_file(path: StrPath, n: int, options: Options) -> tuple[Any, str, 
         if reading.format == "rds":
             claim = _saved_claim(data, options, reading)
         elif reading.format == "text":
-            claim = _figures(decode(data, options, replace(reading)).strip())
+            claim = _figures(decode(data, options, replace(reading)))
         if claim is None:
             claim, reading = _cells(data, n, options, reading)
         if isinstance(claim, Cells):
@@ -71,8 +75,8 @@ def _saved_claim(data: bytes, options: Options, reading: Reading) -> Any:
 
 
 def _figures(text: str) -> dict[str, Any] | None:
-    """Read JSON, or lines such as ``dc = 0.850``. Numbers keep their printed digits."""
-    if text.startswith(("{", "[")):
+    """Read JSON, lines such as ``dc = 0.850``, or printed output. Numbers keep their digits."""
+    if text.lstrip().startswith(("{", "[")) and not re.match(r"\s*\[\d+\] ", text):
         with parsing("JSON"):
             found = json.loads(text, parse_float=Decimal)
         found = found if isinstance(found, dict) else {"labels": found}
@@ -82,11 +86,14 @@ def _figures(text: str) -> dict[str, Any] | None:
                     f"Its {key!r} is {value!r}. Give the values themselves, as a list."
                 )
         return found
-    if not _FIGURE_LINE.fullmatch(text.partition("\n")[0]):
+    if len(text) > _MOST_PRINTED:
         return None
     lines = [_FIGURE_LINE.fullmatch(line) for line in text.splitlines() if line.strip(" \t,;")]
     pairs = [(line[1].lower(), line[2].rstrip(",; \t")) for line in lines if line]
-    return dict(pairs) if len(dict(pairs)) == len(lines) else None
+    plain = len(dict(pairs)) == len(lines) and all(
+        re.fullmatch(r"\S*|[\d ,;]*", v) for _, v in pairs
+    )
+    return dict(pairs) if pairs and plain else parse_printed(text)
 
 
 def _cells(data: bytes, n: int, options: Options, reading: Reading) -> tuple[Any, Reading]:

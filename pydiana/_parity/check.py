@@ -13,7 +13,15 @@ from pydiana._parity.generated import generate
 from pydiana._parity.live import LiveR
 from pydiana._parity.recorded import read_recording
 from pydiana._parity.spectral import SpectralResult
-from pydiana._recipe import Recipe, distances_by, has_r_code, selected, transformed, tree_by
+from pydiana._recipe import (
+    Recipe,
+    after_selection,
+    distances_by,
+    has_r_code,
+    selected,
+    transformed,
+    tree_by,
+)
 from pydiana._runtime import joblib_map, warn
 
 ROW_LIMIT = 20_000  # R needs hours and several GB here
@@ -103,7 +111,11 @@ def check_data(
     tree_by(distances, recipe, None)  # bad input is the user's to fix before R is troubled
     if distances.encoding and distances.encoding.caution:
         warn(distances.encoding.caution)
-    if has_r_code(recipe) and (isinstance(data, Table) or recipe.steps):
+    if (
+        has_r_code(recipe)
+        and recipe.metric != "cosine"
+        and (isinstance(data, Table) or recipe.steps)
+    ):
         case = Case(name, data, "recipe", recipe=recipe)
     else:
         given = f" (R is given pydiana's {recipe.metric} distances)" * isinstance(data, Table)
@@ -113,7 +125,7 @@ def check_data(
     if isinstance(chosen, Distances) or chosen.schema.special:
         return replace(result, why_no_spectral="It needs a table of numbers.")
     try:
-        numbers = transformed(chosen, recipe)
+        numbers = transformed(chosen, after_selection(recipe))
         return replace(result, spectral=(spectral.check_spectral_table(numbers, k, name),))
     except ValueError as error:  # DIANA takes tables that it does not, such as those with gaps
         return replace(result, why_no_spectral=str(error))

@@ -8,9 +8,10 @@ import numpy as np
 from pydiana._analysis import Choice, compare_cuts
 from pydiana._dissimilarity import Distances, as_distances
 from pydiana._input import Table
-from pydiana._recipe.fitting import distances_by, transformed, tree_by
+from pydiana._recipe.fitting import distances_by, tree_by
 from pydiana._recipe.recipe import SCALING_WORDS, Recipe
-from pydiana._recipe.selection import selected
+from pydiana._recipe.selection import after_selection, selected
+from pydiana._recipe.transformation import transformed
 from pydiana._runtime import Doubles, Indices, listing
 from pydiana._tree import Tree, by_first_appearance
 
@@ -104,7 +105,7 @@ def _by_spectral(data: Table | Distances, recipe: Recipe, n_jobs: int | None) ->
             "The input is distances, but the spectral method needs a table of numbers, or "
             "similarities with --affinity precomputed. Use --method diana."
         )
-    table = transformed(data, recipe)
+    table = transformed(data, after_selection(recipe))
     model = ApolloniusSpectral(recipe.k or "auto", n_jobs=n_jobs, **dict(recipe.spectral))
     found = model.fit(table).n_clusters_
     model.set_params(n_clusters=found)  # refits for stability must not choose again

@@ -34,9 +34,22 @@ def file_input(
     return as_table(data, reading.types)._replace(first_row=1), extra
 
 
-def with_names_column(exclude: Mapping[Any, Any] | None, heading: Any) -> Any:
-    """Let an exclusion call the row names by the `heading` that they had."""
-    if not isinstance(exclude, Mapping) or heading is None:
-        return exclude
-    folded = str(heading).casefold()
-    return {None if str(key).casefold() == folded else key: exclude[key] for key in exclude}
+def choosing_columns(settings: Mapping[str, Any]) -> list[Any]:
+    """List the columns by which some settings choose rows."""
+    return [
+        key
+        for step in ("exclude", "only")
+        if isinstance(settings[step], Mapping)
+        for key in settings[step]
+    ]
+
+
+def with_names_column(settings: Mapping[str, Any], heading: Any) -> dict[str, Any]:
+    """Let the steps that choose rows call the row names by the `heading` that they had."""
+    folded, renamed = str(heading).casefold(), dict(settings)
+    for step in ("exclude", "only"):
+        if heading is not None and isinstance(given := settings[step], Mapping):
+            renamed[step] = {
+                None if str(key).casefold() == folded else key: given[key] for key in given
+            }
+    return renamed

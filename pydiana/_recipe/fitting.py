@@ -15,67 +15,19 @@ from pydiana._dissimilarity import (
     settled,
 )
 from pydiana._divisive import fit, fit_no_splinter
-from pydiana._input import Column, Dissimilarity, Schema, Table
+from pydiana._input import Dissimilarity, Table, pair_offsets
 from pydiana._recipe.recipe import Recipe
-from pydiana._runtime import Doubles, elementwise, place
+from pydiana._recipe.selection import after_selection
+from pydiana._recipe.transformation import transformed
 from pydiana._tree import Tree
 
-
-def transformed(table: Table, recipe: Recipe) -> Table:
-    """Return the numbers that are scaled and compared."""
-    schema = table.schema
-    if not (recipe.transform or recipe.categories == "codes"):
-        return table
-    values = table.values.copy()
-    if recipe.transform:
-        measured = measured_columns(schema)
-        values[:, measured] = elementwise(recipe.transform, values[:, measured])
-        if (undefined := np.isfinite(table.values) & ~np.isfinite(values)).any():
-            i, k = np.argwhere(undefined)[0]
-            remedy = (
-                "Use log1p for counts, or" if table.values[i, k] == 0 else "Shift the column, or"
-            )
-            raise ValueError(
-                f"Row {place(i, table.names)}, column {schema.named([k])} is "
-                f"{table.values[i, k]:g}, which has no {recipe.transform}. {remedy} leave it out."
-            )
-    if recipe.categories == "codes":
-        for k in schema.mixed:
-            values[:, k] = numbers_in_r(values[:, k], schema.special[k])
-        special = {k: column for k, column in schema.special.items() if column.is_interval}
-        schema = Schema(schema.width, schema.labels, special)
-    return table._replace(values=values, schema=schema)
-
-
-def measured_columns(schema: Schema) -> list[int]:
-    return [k for k in range(schema.width) if schema.column(k).is_interval]
-
-
-def is_factor_in_r(column: Column) -> bool:
-    """Whether R holds it as a factor. Categories that are numbers stay numbers until told."""
-    if column.levels is None or column.kind in ("symm", "asymm"):
-        return False
-    return column.kind != "factor" or not all(
-        type(level) in (int, float) for level in column.levels
-    )
-
-
-def numbers_in_r(values: Doubles, column: Column) -> Doubles:
-    """Return a column as R's ``data.matrix`` does: a factor's codes count from 1."""
-    if column.text:  # R makes a factor of the text that is there
-        present = np.unique(values[~np.isnan(values)])
-        return np.where(np.isnan(values), np.nan, np.searchsorted(present, values) + 1)
-    if is_factor_in_r(column):
-        return values + 1
-    if column.kind == "factor":
-        levels = np.append(np.array(column.levels, np.float64), np.nan)
-        return levels[np.nan_to_num(values, nan=-1).astype(np.intp)]
-    return values
+_SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 
 
 def distances_by(data: Table | Distances, recipe: Recipe, n_jobs: int | None = 1) -> Distances:
     """Return a recipe's distances among the rows that it has `selected`."""
     if isinstance(data, Table):
+        recipe = after_selection(recipe)
         table, weights = transformed(data, recipe), None
         if recipe.weights is not None:
             given = dict(recipe.weights)
@@ -94,12 +46,19 @@ def tree_by(
     recipe: Recipe,
     n_jobs: int | None = 1,
     progress: bool | None = False,
-    condensed: Doubles | None = None,
 ) -> Tree:
-    """Apply a recipe's method to its distances, which may be at hand as `condensed` too."""
+    """Apply a recipe's method to its distances."""
     if recipe.method == "diana":
         return fit(distances, n_jobs, progress)
-    condensed = distances.condensed(n_jobs) if condensed is None else condensed
+    condensed = distances.condensed(n_jobs)
+    if not condensed.max() < _SAFE_TO_SQUARE:
+        raise distances.fault(
+            int(
+                np.searchsorted(
+                    pair_offsets(distances.n) + distances.n, condensed.argmax(), "right"
+                )
+            )
+        )
     if recipe.method == "no_splinter":
         return fit_no_splinter(condensed, distances.n)
     return agglomerate(condensed, distances.n, recipe.method)

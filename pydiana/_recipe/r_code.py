@@ -1,11 +1,22 @@
 """A recipe as R code, which rounds as the recipe does. It starts from `x`, as `r_data` holds it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
 from pydiana._dissimilarity import CORRELATIONS, Distances
 from pydiana._input import Schema, Table
-from pydiana._recipe.fitting import is_factor_in_r, measured_columns, numbers_in_r
-from pydiana._recipe.r_literals import r_numbers, r_positions, r_text
+from pydiana._recipe.r_literals import r_numbers, r_positions, r_texts
 from pydiana._recipe.recipe import METRIC_WORDS, Recipe
-from pydiana._recipe.selection import cell_texts, column_names, selected
+from pydiana._recipe.selection import (
+    after_selection,
+    cell_texts,
+    column_names,
+    kept_columns,
+    selected,
+)
+from pydiana._recipe.transformation import is_factor_in_r, measured_columns, numbers_in_r
 
 _SCALINGS = {
     "zscore": "scale(x)",
@@ -22,31 +33,25 @@ def has_r_code(recipe: Recipe) -> bool:
 
 def r_selection(data: Table | Distances, recipe: Recipe) -> list[str]:
     """Return the lines that leave in `x` what `selected` returns."""
-    lines = []
-    if names := {value for column, value in recipe.exclude if column is None}:
-        rows = r_positions([i for i, name in enumerate(cell_texts(data, None)) if name in names])
-        lines.append(
-            f"x <- x[-({rows}), {f'-({rows})' * isinstance(data, Distances)}, drop = FALSE]"
-        )
+    tests = [f"!({_holds(data, recipe.exclude)})"] if recipe.exclude else []
+    tests += [f"({_holds(data, recipe.only)})"] if recipe.only else []
+    tests += [f"seq_len(nrow(x)) <= {recipe.first_rows}"] if recipe.first_rows else []
+    columns = "keep" * isinstance(data, Distances)
+    lines = [f"keep <- {' & '.join(tests)}", f"x <- x[keep, {columns}, drop = FALSE]"]
+    lines = lines if tests else []
     if isinstance(data, Distances):
         return lines
-    columns = column_names(data)
-    for column, value in recipe.exclude:
-        if column is not None:
-            k, row = columns.index(column), cell_texts(data, column).index(value)
-            kind, cell = data.schema.column(k), data.values[row : row + 1, k]
-            wanted = r_text(value) if is_factor_in_r(kind) else r_numbers(numbers_in_r(cell, kind))
-            lines.append(f"x <- x[!x[[{k + 1}]] %in% ({wanted}), , drop = FALSE]")
-    kept = [k for k, name in enumerate(columns) if name not in recipe.drop]
-    if recipe.drop:
-        lines.append(f"x <- x[{r_positions(kept)}]")
-    if recipe.complete_rows:
+    if recipe.complete_rows == "table":
         lines.append("x <- na.omit(x)")
+    if len(kept := kept_columns(data, recipe)) < data.schema.width:
+        lines.append(f"x <- x[{r_positions(kept)}]")
+    if recipe.complete_rows is True:
+        lines.append("x <- na.omit(x)")
+    if recipe.transpose == "scaled":
+        lines += _transform_lines(data.take_columns(kept).schema, recipe)
+        lines += ["x <- data.matrix(x)", *_scaling_lines(replace(recipe, metric="euclidean"))]
     if recipe.transpose:
         lines.append("x <- as.data.frame(t(data.matrix(x)))")
-    elif recipe.categories == "dropped":
-        numeric = [at for at, k in enumerate(kept) if data.schema.column(k).is_interval]
-        lines.append(f"x <- x[{r_positions(numeric)}]")
     if recipe.left_in == "row_numbers":
         lines.append("x <- cbind(id = as.numeric(seq_len(nrow(x))), x)")
     elif recipe.left_in == "row_names":
@@ -60,10 +65,8 @@ def r_fit(data: Table | Distances, recipe: Recipe) -> list[str]:
     if isinstance(table, Distances):
         lines = ["d <- as.dist(x)"]
     else:
-        lines = []
-        if recipe.transform:
-            columns = r_positions(measured_columns(table.schema))
-            lines.append(f"x[{columns}] <- lapply(x[{columns}], {recipe.transform})")
+        recipe = after_selection(recipe)
+        lines = _transform_lines(table.schema, recipe)
         if recipe.metric == "gower":
             lines += _gower_lines(table.schema, recipe)
         else:
@@ -79,6 +82,29 @@ def r_fit(data: Table | Distances, recipe: Recipe) -> list[str]:
         lines.append(f"d <- d^({r_numbers([recipe.power])})")
     fits = {"diana": "diana(d, diss = TRUE)", "no_splinter": "never_grow_splinter(d)"}
     return [*lines, "fit <- " + fits.get(recipe.method, f'hclust(d, method = "{recipe.method}")')]
+
+
+def _holds(data: Table | Distances, pairs: Sequence[tuple[str | None, str]]) -> str:
+    """Write the test for the rows that hold one of some values."""
+    tests = []
+    for column in dict.fromkeys(column for column, _ in pairs):
+        cells, values = cell_texts(data, column), [v for each, v in pairs if each == column]
+        if column is None or isinstance(data, Distances):  # x itself has no row names
+            rows = np.flatnonzero(np.isin(np.array(cells, object), values)).tolist()
+            tests.append(f"seq_len(nrow(x)) %in% {r_positions(rows)}")
+            continue
+        k = column_names(data).index(column)
+        kind, codes = data.schema.column(k), data.values[list(map(cells.index, values)), k]
+        wanted = r_texts(values) if is_factor_in_r(kind) else r_numbers(numbers_in_r(codes, kind))
+        tests.append(f"x[[{k + 1}]] %in% ({wanted})")
+    return " | ".join(tests)
+
+
+def _transform_lines(schema: Schema, recipe: Recipe) -> list[str]:
+    if not recipe.transform:
+        return []
+    columns = r_positions(measured_columns(schema))
+    return [f"x[{columns}] <- lapply(x[{columns}], {recipe.transform})"]
 
 
 def _of_kind(schema: Schema, *kinds: str) -> list[int]:
@@ -106,6 +132,8 @@ def _scaling_lines(recipe: Recipe) -> list[str]:
 def _distance_call(recipe: Recipe, by_diana: bool) -> str:
     if by_diana:
         return f'daisy(x, metric = "{recipe.metric}", warnType = FALSE)'
+    if recipe.metric == "cosine":  # R has none of its own, and this one agrees to rounding
+        return "as.dist(pmax(1 - tcrossprod(x / sqrt(rowSums(x^2))), 0))"
     if recipe.metric in CORRELATIONS:
         use = 'if (anyNA(x)) "pairwise.complete.obs" else "everything"'
         return f'as.dist(1 - cor(t(x), method = "{recipe.metric}", use = {use}))'

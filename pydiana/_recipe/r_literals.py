@@ -7,7 +7,7 @@ import numpy as np
 
 from pydiana._dissimilarity import Distances
 from pydiana._input import Column, Table, unique_names
-from pydiana._recipe.fitting import is_factor_in_r, numbers_in_r
+from pydiana._recipe.transformation import is_factor_in_r, numbers_in_r
 from pydiana._robjects import encode_object
 from pydiana._runtime import Doubles, decimals_shown
 from pydiana._rvalues import RValue

@@ -1,7 +1,7 @@
 """`Recipe`, and its steps in words."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydiana._runtime import listing
 from pydiana._tree import Nesting
@@ -15,6 +15,7 @@ METRIC_WORDS = {
     "canberra": "Canberra distance",
     "binary": "binary distance",
     "minkowski": "Minkowski distance",
+    "cosine": "cosine distance",
     "pearson": "1 - Pearson correlation",
     "spearman": "1 - Spearman correlation",
     "kendall": "1 - Kendall correlation",
@@ -53,8 +54,8 @@ _QUIRKS = {
 class Recipe:
     """One way from the data to its clusters. ``str(recipe)`` says it in words.
 
-    The steps run in this order: `exclude`, `drop`, `complete_rows`, `transpose`, `left_in`,
-    `transform`, `scaling`, `metric`, `power`, `method`, and the cut.
+    The steps run in this order: `exclude`, `only`, `drop`, `complete_rows`, `transpose`,
+    `left_in`, `transform`, `scaling`, `metric`, `power`, `method`, and the cut.
 
     Attributes
     ----------
@@ -74,12 +75,18 @@ class Recipe:
         See `Tree.cut`.
     exclude : tuple of (column, value)
         The rows that hold such a value are left out. The column None is the row names.
+    only : tuple of (column, value)
+        Only the rows that hold one of these values are kept.
+    first_rows : int or None
+        Only so many of the data's first rows are kept.
     drop : tuple of str
         The columns that are left out.
-    complete_rows : bool
-        Whether rows with a missing value are left out, as by R's ``na.omit``.
-    transpose : bool
-        Whether the columns are clustered in place of the rows.
+    complete_rows : bool or "table"
+        Whether rows with a missing value are left out, as by R's ``na.omit``: in a clustered
+        column or, for "table", in any column.
+    transpose : bool or "scaled"
+        Whether the columns are clustered in place of the rows. For "scaled", the table is
+        transformed and scaled first.
     transform : {None, "log", "log1p", "log2", "log10", "sqrt"}
         Applied to each measurement.
     p : float or None
@@ -88,8 +95,10 @@ class Recipe:
         For Gower's coefficient. Other columns weigh 1.
     power : float
         Each distance is raised to it.
-    k, height : int, float or None
-        The cut. With neither, k is chosen, or is the claim's.
+    k, height : int, float, "dc" or None
+        The cut. With neither, k is chosen, or is the claim's. "dc" is the tree's coefficient.
+    min_size : int or None
+        Smaller clusters are dropped.
     spectral : tuple of (name, value)
         Settings of `ApolloniusSpectral`, for that method.
     """
@@ -103,15 +112,18 @@ class Recipe:
     nesting: Nesting = "r"
     _: KW_ONLY
     exclude: tuple[tuple[str | None, str], ...] = ()
+    only: tuple[tuple[str | None, str], ...] = ()
+    first_rows: int | None = None
     drop: tuple[str, ...] = ()
-    complete_rows: bool = False
-    transpose: bool = False
+    complete_rows: bool | Literal["table"] = False
+    transpose: bool | Literal["scaled"] = False
     transform: str | None = None
     p: float | None = None
     weights: tuple[tuple[str, float], ...] | None = None
     power: float = 1.0
     k: int | None = None
-    height: float | None = None
+    height: Any = None
+    min_size: int | None = None
     spectral: tuple[tuple[str, Any], ...] = ()
 
     @property
@@ -123,19 +135,16 @@ class Recipe:
     @property
     def steps(self) -> list[str]:
         """What is done to the table before it is scaled, and to the distances, in words."""
-        by_column: dict[str | None, list[str]] = {}
-        for column, value in self.exclude:
-            by_column.setdefault(column, []).append(repr(value))
-        excluded = [
-            f"rows whose {column or 'name'} is {'one of ' * (len(values) > 1)}{listing(values)}"
-            for column, values in by_column.items()
-        ]
-        columns = listing([repr(column) for column in self.drop])
+        columns = listing([repr(column) for column in self.drop], 12)
         words = {
-            f"{listing(excluded)} left out": excluded,
+            f"{_rows(self.exclude)} left out": self.exclude,
+            f"only the {_rows(self.only)}": self.only,
+            f"only the first {self.first_rows} rows": self.first_rows,
+            "only the rows that are complete in the whole table": self.complete_rows == "table",
             f"the column{'s' * (len(self.drop) > 1)} {columns} left out": self.drop,
-            "complete rows only": self.complete_rows,
-            "the table transposed": self.transpose,
+            "complete rows only": self.complete_rows is True,
+            "the table transposed": self.transpose is True,
+            "the table transposed after scaling": self.transpose == "scaled",
             f"the {self.transform} of each value": self.transform,
             f"distances raised to the power {self.power:g}": self.power != 1,
         }
@@ -146,6 +155,18 @@ class Recipe:
         metric += "" if self.p is None else f" (p = {self.p:g})"
         unscaled = self.metric in ("gower", "precomputed")
         scaling = [] if unscaled else [SCALING_WORDS[self.scaling]]
-        *first, last = [metric, *scaling, *self.steps, *self.quirks]
+        cut = [f"a cut at the height {self.height}"] * (self.height is not None)
+        cut += [f"clusters of fewer than {self.min_size} rows dropped"] * bool(self.min_size)
+        *first, last = [metric, *scaling, *self.steps, *self.quirks, *cut]
         method = METHOD_WORDS.get(self.method, f"{self.method} clustering")
         return f"{method} with {', '.join(first)}{' and ' * bool(first)}{last}"
+
+
+def _rows(pairs: tuple[tuple[str | None, str], ...]) -> str:
+    by_column: dict[str | None, list[str]] = {}
+    for column, value in pairs:
+        by_column.setdefault(column, []).append(repr(value))
+    return " or ".join(
+        f"rows whose {column or 'name'} is {'one of ' * (len(values) > 1)}{listing(values)}"
+        for column, values in by_column.items()
+    )

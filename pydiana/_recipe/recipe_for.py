@@ -30,9 +30,10 @@ def recipe_for(
     p: float | None = None,
     weights: Weights | None = None,
     exclude: Mapping[Any, Any] | None = None,
+    only: Mapping[Any, Any] | None = None,
     drop: Sequence[str] = (),
-    complete_rows: bool = False,
-    transpose: bool = False,
+    complete_rows: Any = False,
+    transpose: Any = False,
     transform: str | None = None,
     power: float | None = None,
 ) -> Recipe:
@@ -43,10 +44,15 @@ def recipe_for(
     recipe = Recipe(
         metric_name(measure.metric),
         measure.scaling,
-        exclude=tuple(_exclusions(data, {} if exclude is None else exclude)),
+        exclude=tuple(_values(data, "exclude", exclude)),
+        only=tuple(_values(data, "only", only)),
         drop=tuple(drop),
-        complete_rows=truth_value(complete_rows, "complete_rows"),
-        transpose=truth_value(transpose, "transpose"),
+        complete_rows="table"
+        if complete_rows == "table"
+        else truth_value(complete_rows, "complete_rows"),
+        transpose="scaled"
+        if transpose == "scaled"
+        else truth_value(transpose, "transpose", ' Or give "scaled".'),
         transform=transform,
         p=measure.p,
         power=1.0 if power is None else positive_number(power, "power"),
@@ -70,26 +76,25 @@ def recipe_for(
     return recipe
 
 
-def _exclusions(data: Table | Distances, exclude: Any) -> Iterator[tuple[str | None, str]]:
+def _values(data: Table | Distances, step: str, given: Any) -> Iterator[tuple[str | None, str]]:
     """Spell each column and value as the data does, and refuse those that it lacks."""
-    if not isinstance(exclude, Mapping):
-        raise ValueError(f"exclude is {exclude!r}. Give a mapping, as in {{'author': 'Jay'}}.")
+    if not isinstance(given, Mapping | None):
+        raise ValueError(f"{step} is {given!r}. Give a mapping, as in {{'author': 'Jay'}}.")
     columns = column_names(data) if isinstance(data, Table) else []
-    for wanted, values in exclude.items():
+    for wanted, values in (given or {}).items():
         column = None if wanted is None else _spelling(str(wanted), columns)
         if column is None and str(wanted).casefold() not in ("none", "name"):
             raise ValueError(
-                f"Cannot exclude rows by the column {wanted!r}. Choose from "
+                f"Cannot choose rows by the column {wanted!r}. Choose from "
                 f"{listing([repr(name) for name in ('name', *columns)], 20)}."
             )
         cells = cell_texts(data, column)
         present = [cell for cell in dict.fromkeys(cells) if cell is not None]
-        for given in np.ravel(np.array(values, object)).tolist():
-            text = str(given)
+        for text in map(str, np.ravel(np.array(values, object)).tolist()):
             for part in [text] if _spelling(text, present) is not None else text.split(","):
                 if (value := _spelling(part, present)) is None:
                     raise ValueError(
-                        f"No row has the {column or 'name'} {part!r}, so none would be excluded. "
+                        f"No row has the {column or 'name'} {part!r}. "
                         f"The values are {listing([repr(cell) for cell in present], 10)}."
                     )
                 yield column, value

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity import Distances, Measure, learn_encoding
 from pydiana._input import Schema, Table, row_numbers, unique_names
 from pydiana._recipe.recipe import Recipe
-from pydiana._runtime import Doubles, Indices, counted
+from pydiana._recipe.transformation import transformed
+from pydiana._runtime import Doubles, Indices, Mask, counted
 
 
 def selected(data: Any, recipe: Recipe) -> Any:
@@ -24,22 +25,39 @@ def selected(data: Any, recipe: Recipe) -> Any:
         table = without_columns(table, recipe.drop)
     if len(rows) < table.n:
         table = table.take_rows(rows)
-    if recipe.transpose:
-        table = _transposed(table)
     if recipe.categories == "dropped":
         table = without_columns(table, [table.schema.labels[k] for k in table.schema.mixed])
+    if recipe.transpose == "scaled":
+        table = transformed(_plain_numbers(table), recipe)
+        encoding = learn_encoding(table, Measure("euclidean", recipe.scaling), "diana")
+        table = table._replace(values=encoding.scaled(table))
+    if recipe.transpose:
+        table = _transposed(_plain_numbers(table))
     if recipe.left_in in ("row_numbers", "row_names"):
         table = _led_by(table, recipe.left_in.replace("_", " "), identifying_numbers(table, recipe))
     return table
 
 
+def after_selection(recipe: Recipe) -> Recipe:
+    """Return the recipe without the steps that `selected` has taken ahead of their turn."""
+    return (
+        replace(recipe, transform=None, scaling="none") if recipe.transpose == "scaled" else recipe
+    )
+
+
+def kept_columns(table: Table, recipe: Recipe) -> list[int]:
+    categories = table.schema.mixed if recipe.categories == "dropped" else ()
+    dropped, names = set(recipe.drop), enumerate(column_names(table))
+    return [k for k, name in names if name not in dropped and k not in categories]
+
+
 def kept_rows(data: Table | Distances, recipe: Recipe) -> Indices:
-    kept = np.ones(data.n, bool)
-    for column in dict.fromkeys(column for column, _ in recipe.exclude):
-        values = {value for each, value in recipe.exclude if each == column}
-        kept &= [cell not in values for cell in cell_texts(data, column)]
+    kept = ~_holding(data, recipe.exclude)
+    kept[recipe.first_rows or data.n :] = False
+    if recipe.only:
+        kept &= _holding(data, recipe.only)
     if recipe.complete_rows and isinstance(data, Table):
-        used = [name not in recipe.drop for name in column_names(data)]
+        used = slice(None) if recipe.complete_rows == "table" else kept_columns(data, recipe)
         kept &= ~np.isnan(data.values[:, used]).any(axis=1)
     if (count := int(kept.sum())) < 2:
         raise ValueError(
@@ -47,6 +65,14 @@ def kept_rows(data: Table | Distances, recipe: Recipe) -> Indices:
             "left, but at least 2 are needed. Leave fewer out."
         )
     return np.flatnonzero(kept)
+
+
+def _holding(data: Table | Distances, pairs: Sequence[tuple[str | None, str]]) -> Mask:
+    found = np.zeros(data.n, bool)
+    for column in dict.fromkeys(column for column, _ in pairs):
+        values = {value for each, value in pairs if each == column}
+        found |= [cell in values for cell in cell_texts(data, column)]
+    return found
 
 
 def column_names(table: Table) -> list[str]:
@@ -88,13 +114,18 @@ def without_columns(table: Table, dropped: Sequence[str]) -> Table:
     return table.take_columns(positions)
 
 
-def _transposed(table: Table) -> Table:
+def _plain_numbers(table: Table) -> Table:
     schema = table.schema
     if others := [k for k in schema.special if schema.column(k).kind not in ("numeric", "logical")]:
         raise ValueError(
             f"Only a table of plain numbers can be transposed, and column {schema.named(others)} "
             "is not. Leave it out, or make it the row names."
         )
+    return table
+
+
+def _transposed(table: Table) -> Table:
+    schema = table.schema
     if schema.width < 2:
         raise ValueError("The table has 1 column, so transposed it has nothing to cluster.")
     labels = unique_names(table.names or row_numbers(table.n, table.first_row or 0))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pydiana._audit import AuditResult, Divergence, Outcome
-from pydiana._recipe import Recipe
+from pydiana._input import Names, own_names
+from pydiana._recipe import Recipe, selected
 
 # Raise this when a key changes its meaning or goes.
 FORMAT_VERSION = 1
@@ -20,6 +21,8 @@ def audit_document(result: AuditResult) -> dict[str, Any]:
         "verdict": result.verdict,
         "summary": result.summary,
         "cautions": result.cautions,
+        "chance": result.chance,
+        "would_decide": result.would_decide,
         "rows": result.outcome.tree.n,
         "claim": claim.kind,
         **_outcome(result, result.outcome),
@@ -31,6 +34,8 @@ def audit_document(result: AuditResult) -> dict[str, Any]:
         "matches": [asdict(each) | {"recipe": _recipe(each.recipe)} for each in result.matches],
         "recipes_tried": result.recipes_tried,
         "orders_tried": result.orders_tried,
+        "not_reached": result.not_reached,
+        "python": result.python,
         "undefined": [{"recipe": _recipe(r), "reason": why} for r, why in result.undefined.items()],
         "cut": asdict(result.cut),
         "fragility": [asdict(each) for each in result.fragility],
@@ -44,16 +49,17 @@ def _recipe(recipe: Recipe) -> dict[str, Any]:
     return {"description": str(recipe), **asdict(recipe)}
 
 
-def _row(result: AuditResult, row: int) -> dict[str, Any]:
-    return {"row": row + 1, "name": result.names[row] if result.names else None}
+def _row(names: Names, row: int) -> dict[str, Any]:
+    return {"row": row + 1, "name": names[row] if names else None}
 
 
 def _outcome(result: AuditResult, found: Outcome) -> dict[str, Any]:
-    claimed, differing = result.claim.cut(found.k), None
+    claimed, differing = found.claim.cut(found.k), None
     if claimed is not None and found.differing_rows is not None and found.partners is not None:
-        names = result.claim.cluster_names(found.k)
+        row_names = own_names(selected(result.data, found.recipe).names)
+        names = found.claim.cluster_names(found.k)
         differing = [
-            _row(result, row)
+            _row(row_names, row)
             | {
                 "claimed": names[claimed[row]],
                 "found": int(found.labels[row]) + 1,
@@ -79,9 +85,9 @@ def _divergence(result: AuditResult, found: Divergence) -> dict[str, Any]:
     return asdict(found) | {
         "recipe": _recipe(found.recipe),
         "split": found.split + 1,
-        "seed": _row(result, found.seed),
-        "row": None if found.row is None else _row(result, found.row),
-        "differing_rows": [_row(result, row) for row in found.differing_rows],
+        "seed": _row(result.names, found.seed),
+        "row": None if found.row is None else _row(result.names, found.row),
+        "differing_rows": [_row(result.names, row) for row in found.differing_rows],
     }
 
 

@@ -9,7 +9,6 @@ from pydiana._tree.partition import (
     Partition,
     as_partition,
     by_first_appearance,
-    matched_labels,
     require_clusters,
     same_partition,
 )
@@ -31,7 +30,6 @@ __all__ = [
     "compare_trees",
     "first_difference",
     "gaps_of_merges",
-    "matched_labels",
     "partners",
     "predictability",
     "require_clusters",

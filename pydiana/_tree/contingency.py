@@ -8,7 +8,12 @@ from pydiana._runtime import Doubles, Indices
 def contingency(ours: Indices, theirs: Indices) -> tuple[Indices, Indices, Indices]:
     """Return the pairs of clusters that share rows, ours and theirs, and how many they share."""
     width = int(theirs.max()) + 1
-    cells, counts = np.unique(ours * width + theirs, return_counts=True)
+    pairs = ours * width + theirs
+    if pairs.max() < 4 * len(pairs):  # a small table is counted much sooner than pairs are sorted
+        cells = (counts := np.bincount(pairs)).nonzero()[0]
+        counts = counts[cells]
+    else:
+        cells, counts = np.unique(pairs, return_counts=True)
     return cells // width, cells % width, counts
 
 

@@ -3,7 +3,7 @@
 #     Rscript audit.R
 #
 # It reruns the stated and the named recipe, prints the verdict, and stops with an error if that
-# is not the audit's. It does not repeat the search. It holds a copy of the data.
+# is not the audit's. It does not repeat the search, nor weigh its chances. It holds a copy of the data.
 {% for source in result.sources %}
 #
 # {{ source.role | capitalize }}: {{ text(source.path) if source.path else "given in Python" }}
@@ -27,7 +27,7 @@ names_as_numbers <- {{ numbers(names_as_numbers) }}
 k <- {{ result.outcome.k }}
 claim <- list()
 {% if claim.labels is not none %}
-claim$labels <- {{ numbers(claim.labels + 1) }}
+claim$labels <- {{ numbers(claim.labels + 1) }}  # 0 for a row that has none
 {% endif %}
 {% if claim.tree %}
 claim$merge <- matrix({{ numbers(claim.tree.merge) }}, ncol = 2, byrow = TRUE)
@@ -38,7 +38,7 @@ claim$leeway <- {{ numbers(claim.tolerance) if claim.tolerance.min() < claim.tol
 {% if claim.figures.sizes %}
 claim$sizes <- {{ numbers(claim.figures.sizes) }}
 {% endif %}
-{% for name in ("dc", "silhouette") if claim.figures[name] is not none %}
+{% for name in claim.figures.fractions %}
 claim${{ name }} <- c(printed = {{ claim.figures[name] }}, leeway = {{ "%.10g" | format(leeway(claim.figures[name])) }})
 {% endfor %}
 
@@ -144,17 +144,31 @@ hierarchy <- function(tree, rows) {
 gives_claim <- function(title, recipe, rows = seq_len(n)) {
   cat(title, "\n", sep = "")
   found <- recipe(x, rows)
+{% if result.recipe.height is not none %}
+  k <- 1 + sum(found$tree$height > {{ "found$dc" if result.recipe.height == "dc" else numbers([result.recipe.height]) }})
+{% endif %}
   labels <- unname(cutree(found$tree, k))
-  agrees <- c()
+  sizes <- sort(tabulate(labels))
+{% if result.recipe.min_size %}
+  sizes <- sizes[sizes >= {{ result.recipe.min_size }}]
+{% elif claim.covered < claim.n %}
+  sizes <- tail(sizes, {{ claim.k }})
+{% endif %}
+  agrees <- c({{ "k = length(sizes) == %d" | format(claim.k) if claim.k }})
 {% if claim.labels is not none %}
-  by_row <- labels[order(rows)]
-  agrees["labels"] <- all(match(by_row, unique(by_row)) == claim$labels)
+  labelled <- claim$labels > 0
+  by_row <- labels[order(rows)][labelled]
+  by_row <- match(by_row, unique(by_row))
+  agrees["labels"] <- all(by_row == claim$labels[labelled])
   if (!agrees["labels"]) {
-    counts <- table(claimed = claim$labels, found = by_row)
+    counts <- table(claimed = claim$labels[labelled], found = by_row)
     if (k <= 20) print(counts)
-    strays <- apply(counts, 2, which.max)[by_row] != claim$labels
-    cat("  claimed apart from most of their cluster:", head(row_names[strays], 20), "\n")
+    strays <- apply(counts, 2, which.max)[by_row] != claim$labels[labelled]
+    cat("  claimed apart from most of their cluster:", head(row_names[labelled][strays], 20), "\n")
   }
+{% if result.recipe.min_size %}
+  agrees["dropped rows"] <- sum(sizes) == sum(labelled)
+{% endif %}
 {% endif %}
 {% if claim.tree %}
   ours <- hierarchy(found$tree, rows)
@@ -163,13 +177,17 @@ gives_claim <- function(title, recipe, rows = seq_len(n)) {
   agrees["heights"] <- all(abs(ours[, 3] - theirs[, 3]) <= claim$leeway)
 {% endif %}
 {% if claim.figures.sizes %}
-  agrees["sizes"] <- all(sort(tabulate(labels)) == claim$sizes)
+  agrees["sizes"] <- length(sizes) == length(claim$sizes) && all(sizes == claim$sizes)
 {% endif %}
 {% if claim.figures.silhouette is not none %}
   found$silhouette <- if (k > 1 && k < n) summary(silhouette(labels, found$d))$avg.width else NA
   cat("  silhouette = ", found$silhouette, "\n", sep = "")
 {% endif %}
-{% for name in ("dc", "silhouette") if claim.figures[name] is not none %}
+{% if claim.figures.cophenetic is not none %}
+  found$cophenetic <- cor(as.vector(found$d), as.vector(cophenetic(found$tree)))
+  cat("  cophenetic correlation = ", found$cophenetic, "\n", sep = "")
+{% endif %}
+{% for name in claim.figures.fractions %}
   agrees["{{ name }}"] <- isTRUE(abs(found${{ name }} - claim${{ name }}[["printed"]]) <= claim${{ name }}[["leeway"]])
 {% endfor %}
   cat("  dc = ", found$dc, "; sizes at k = ", k, ": ", toString(tabulate(labels), 200), "\n", sep = "")
@@ -182,11 +200,11 @@ other_order <- {{ numbers(result.order + 1) }}
 {% endif %}
 verdict <- {% for recipe in recipes %}
 if (gives_claim({{ text(recipe | string) }}, recipe_{{ loop.index }})) {
-  "{{ "reproduced" if recipe in result.stated or (not result.stated and recipe.method == "diana") else "other_settings" }}"
+  "{{ "reproduced" if recipe in result.stated else result.verdict if result.order is none and result.chance is not none else "a match that the audit did not find" }}"
 } else {% endfor %}
 {% if result.order is not none %}
-if (gives_claim("With the rows in the other order", recipe_{{ recipes.index(result.recipe) + 1 }}, other_order)) {
-  "row_order"
+if (gives_claim("With the rows in the other order", recipe_{{ recipes.index(named) + 1 }}, other_order)) {
+  "{{ result.verdict }}"
 } else {% endif %}
 {
   "not_reproduced"
