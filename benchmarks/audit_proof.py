@@ -1,190 +1,157 @@
-"""Audit claims that R made under hidden recipes, and have R check every answer.
+"""Audit analyses that were written without the search in view, and claims that were invented.
 
-    python benchmarks/audit_proof.py [COUNT [SEED]]
-
-COUNT true claims and as many false ones. Writes reports/audit-proof.md, .html and .json.
+python benchmarks/audit_proof.py   # writes reports/audit-proof.md
 """
 
-import csv
 import subprocess
-import sys
 import tempfile
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader
+import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 
 import pydiana
 from pydiana._report.audit_script import audit_script
-from pydiana._report.render import to_json
-from pydiana._runtime.output import write_files
-from pydiana._runtime.versions import versions
+from pydiana._runtime import versions, write_files
 
 HERE = Path(__file__).resolve().parent
-VERDICTS = ("reproduced", "other_settings", "row_order", "not_reproduced")
+BELIEVED = ("reproduced", "other_settings", "row_order")
+RESULTS = ("explained", "misnamed", "inconclusive", "missed", "refused")
 METHOD = """\
-R published {count} true claims and {count} false ones, on six of its own data sets and on made-up
-tables of 20 to 120 rows: blobs, Gaussian, one decimal, Likert, with missing values, and mixed.
-Each came from a hidden recipe, as labels, a column of the data, a saved diana or hclust object,
-a linkage matrix, or printed figures. Half came with no stated settings, a quarter with the true
-metric and scaling, and a quarter with R's defaults. The hidden recipes are of the kinds that the
-audit searches, so this does not measure how often real authors do something else.
+The hidden recipes are short R scripts on R's own data sets. A model wrote them in the style of
+published analyses, with no sight of the audit or of what it searches, and was asked to make one in
+eight too elaborate to guess. The audit gets the raw table as a CSV file, the output as R printed
+it, and the settings that the text would state. The first set was in view while the reader of
+printed output and the search were corrected. The second was not.
 
-A false claim has two to four labels moved, comes from other data, or has its dc lowered by
-0.005 to 0.05. On tied data some recipe may give it even so.
+| Result | Meaning |
+|---|---|
+| explained | Believed, and the recipe gives the author's tree: the same rows, and dc to 1e-9 |
+| misnamed | Believed, but the recipe gives another tree with the same printed output |
+| inconclusive | Something matches, but the output is too weak to believe it |
+| missed | `not_reproduced` |
+| refused | The audit stopped with an error |
 
-R then checked each audit twice: by rerunning the named recipe on the data file with code that
-shares nothing with pydiana, and by running the audit's own script."""
-
-
-def in_r(*arguments):
-    command = ["Rscript", "--vanilla", HERE / "audit_claims.R", *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def read_rows(path):
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
+The invented claims are about the same tables, with no stated settings. A claim is falsely believed
+if it gets `reproduced`, `other_settings` or `row_order`. An invented claim can be true by luck."""
 
 
-def audit_case(folder, case):
-    """Audit one claim. Of its recipe, the audit learns only what the authors state."""
-    settings = {
-        "nothing": {},
-        "truthfully": {"metric": case["metric"], "scaling": case["scaling"]},
-        "defaults": {"scaling": "none"},
-    }[case["stated"]]
-    claim = next(folder.glob(f"{case['id']}-claim.*"), "cluster")
-    result = pydiana.audit(folder / f"{case['id']}-data.csv", claim, **settings, n_jobs=1)
-    (folder / f"{case['id']}.R").write_text(audit_script(result))
-    order = "" if result.order is None else " ".join(map(str, result.order + 1))
-    return {"id": case["id"], "verdict": result.verdict, "order": order, **asdict(result.recipe)}
+def publish(analyses, folder):
+    """Have R run each analysis, and return what it published, and R's version."""
+    command = ["Rscript", "--vanilla", HERE / "audit_publish.R", analyses, folder]
+    version = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    cases = pd.read_csv(folder / "published.csv", keep_default_na=False)
+    return cases.assign(path=[folder / str(each) for each in cases.id]).to_dict("records"), version
 
 
-def prove(folder, count, seed, n_jobs=-1):
-    """Return one record for each claim, and R's version."""
-    in_r("publish", folder, count, seed)
-    cases = read_rows(folder / "cases.csv")
-    audits = Parallel(n_jobs)(delayed(audit_case)(folder, case) for case in cases)
-    with (folder / "audits.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, audits[0])
-        writer.writeheader()
-        writer.writerows(audits)
-    r_version = in_r("referee", folder)
-    records = [
-        {
-            **{key: case[key] for key in ("id", "fault", "data", "form", "stated")},
-            "shuffled": case["shuffled"] == "TRUE",
-            "hidden": recipe_of(case),
-            "named": recipe_of(audit),
-            "verdict": audit["verdict"],
-            "r_gives_claim": ruling["gives"] == "TRUE",
-            "script_agrees": ruling["script"] == f"verdict: {audit['verdict']}",
-        }
-        for case, audit, ruling in zip(
-            cases, audits, read_rows(folder / "rulings.csv"), strict=True
-        )
+def judge(case, effort=1):
+    """Audit one analysis. Of its recipe, the audit learns only what the authors state."""
+    stated = {name: case[name] for name in ("metric", "scaling") if case[name]}
+    data, claim, script = (case["path"].with_suffix(end) for end in (".csv", ".txt", ".R"))
+    try:
+        found = pydiana.audit(data, claim, **stated, effort=effort, n_jobs=1)
+    except ValueError as error:
+        reason = str(error).replace(str(claim), "the claim").replace(str(data), "the data")
+        return case | {"result": "refused", "named": reason, "confirmed": None}
+    tree = found.outcome.tree
+    if found.verdict in BELIEVED:
+        same = tree.n == case["rows"] and abs(tree.dc - case["dc"]) < 1e-9
+        result = "explained" if same else "misnamed"
+    else:
+        result = "inconclusive" if found.verdict == "inconclusive" else "missed"
+    script.write_text(audit_script(found))
+    in_r = subprocess.run(["Rscript", "--vanilla", script], capture_output=True, text=True)
+    confirmed = in_r.stdout.endswith(f"verdict: {found.verdict}\n")
+    named = "" if result == "missed" else str(found.recipe)
+    return case | {"result": result, "named": named, "confirmed": confirmed}
+
+
+def invent(path, seed):
+    """Return a kind of claim, a table, and a claim about it that no analysis produced."""
+    random, frame = np.random.default_rng(seed), pd.read_csv(path)
+    frame = frame.set_index("Unnamed: 0") if "Unnamed: 0" in frame else frame
+    n, k, digits = len(frame), int(random.integers(2, 6)), 2 + seed // 4 % 3
+    classes = [name for name in frame if frame[name].dtype.kind not in "iufb"]
+    classes = [name for name in classes if 1 < frame[name].nunique() <= 6]
+    if seed % 4 == 0:
+        return f"dc, {digits} digits", frame, {"dc": f"{random.uniform(0.7, 0.99):.{digits}f}"}
+    if seed % 4 == 1 and digits > 2:
+        width = f"{random.uniform(0.25, 0.65):.{digits}f}"
+        return f"silhouette and k, {digits} digits", frame, {"silhouette": width, "k": k}
+    if seed % 4 == 2:
+        sizes = 1 + random.multinomial(n - k, random.dirichlet([4] * k))
+        return "sizes", frame, {"sizes": sizes.tolist()}
+    if classes and frame.shape[1] > 1:
+        return "true classes", frame.drop(columns=classes[0]), frame[classes[0]].to_numpy()
+    return "equal blocks of labels", frame, np.arange(n) * k // n
+
+
+def believe(path, seed):
+    kind, frame, claim = invent(path, seed)
+    return kind, pydiana.audit(frame, claim, n_jobs=1).verdict
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        f"| {' | '.join(str(cell).replace('|', '/') for cell in line)} |" for line in lines
+    )
+
+
+def report(sets, invented, footer):
+    counts = {name: Counter(case["result"] for case in cases) for name, cases in sets.items()}
+    scripts = [
+        c["confirmed"] for cases in sets.values() for c in cases if c["confirmed"] is not None
     ]
-    return records, r_version
-
-
-def recipe_of(row):
-    fields = [row[key] for key in ("method", "metric", "scaling", "categories", "left_in")]
-    return " ".join(filter(None, [*fields, "splits" * (row["nesting"] == "splits")]))
-
-
-def totals(records):
-    """Return each check's passes and its number of cases."""
-    true = [each for each in records if not each["fault"]]
-    found = [each for each in records if each["verdict"] != "not_reproduced"]
-    reproduced = [each for each in records if each["verdict"] == "reproduced"]
-    false = [each for each in records if each["fault"]]
-    checks = {
-        "True claims explained, and confirmed by R": [
-            each["verdict"] != "not_reproduced" and each["r_gives_claim"] for each in true
-        ],
-        "Claims called reproduced that the named recipe gives in R": [
-            each["r_gives_claim"] for each in reproduced
-        ],
-        "Claims with any explanation that it gives in R": [each["r_gives_claim"] for each in found],
-        "False claims called not_reproduced": [
-            each["verdict"] == "not_reproduced" for each in false
-        ],
-        "R scripts that reach the audit's verdict": [each["script_agrees"] for each in records],
-    }
-    return {name: (sum(passes), len(passes)) for name, passes in checks.items()}
-
-
-def tables(records):
-    """Return the report's tables by title, each as a header and rows."""
-    counts = Counter((kind_of(each), each["verdict"]) for each in records)
-    kinds = sorted({kind for kind, _ in counts}, key=lambda kind: (kind[0] != "T", kind))
-    surprises = [
-        [each[key] for key in ("data", "form", "hidden", "named", "verdict")]
-        for each in records
-        if bool(each["fault"]) != (each["verdict"] == "not_reproduced")
-        or each["r_gives_claim"] == (each["verdict"] == "not_reproduced")
-        for each in [each | {"form": f"{kind_of(each)}, as {each['form']}"}]
+    verdicts = Counter((kind, verdict in BELIEVED or verdict) for kind, verdict in invented)
+    columns = (True, "inconclusive", "not_reproduced")
+    kinds = [[kind, *(verdicts[kind, each] for each in columns)] for kind in sorted(dict(invented))]
+    others = [
+        [name, case["title"], case["result"], case["named"]]
+        for name, cases in sets.items()
+        for case in cases
+        if case["result"] != "explained"
     ]
-    return {
-        "Result": [
-            ["Check", "Passed", "Share"],
-            *([name, f"{a} of {b}", f"{a / b:.1%}"] for name, (a, b) in totals(records).items()),
-        ],
-        "Verdicts": [
-            ["Claim", *VERDICTS],
-            *([kind, *(counts[kind, verdict] for verdict in VERDICTS)] for kind in kinds),
-        ],
-        "Every true claim left unexplained, and every false claim that a recipe gives": [
-            ["Data", "Claim", "Hidden recipe", "Named recipe", "Verdict"],
-            *surprises,
-        ],
-    }
+    parts = [
+        "# Does the audit find the truth?",
+        table(
+            ["Analyses", "Count", *RESULTS],
+            (
+                [name, len(sets[name]), *(found[each] for each in RESULTS)]
+                for name, found in counts.items()
+            ),
+        ),
+        f"R reached the audit's verdict in {sum(scripts)} of its {len(scripts)} scripts.",
+        table(
+            ["Invented claim", "falsely believed", "inconclusive", "not reproduced"],
+            [*kinds, ["all", *np.sum([row[1:] for row in kinds], axis=0)]],
+        ),
+        "## Method",
+        METHOD,
+        "## Each analysis that was not explained",
+        table(["Set", "What the author did", "Result", "Named recipe, or error"], others),
+        footer,
+    ]
+    return "\n\n".join(parts) + "\n"
 
 
-def kind_of(record):
-    if record["fault"]:
-        return f"False: {record['fault']}"
-    if record["shuffled"]:
-        return "True: DIANA on shuffled rows"
-    return "True: DIANA" if record["hidden"].startswith("diana") else "True: another method"
-
-
-def markdown(method, tables, footer):
-    lines = ["# Does the audit find the truth?", *(f"\n{paragraph}" for paragraph in method)]
-    for title, (header, *rows) in tables.items():
-        cells = [header, ["---"] * len(header), *rows] if rows else []
-        lines += ["", f"## {title}", "", *(f"| {' | '.join(map(str, row))} |" for row in cells)]
-        lines += [] if rows else ["None."]
-    return "\n".join([*lines, "", footer, ""])
-
-
-def main(count=250, seed=1):
-    with tempfile.TemporaryDirectory() as folder:
-        records, r_version = prove(Path(folder), count, seed)
+def main():
+    with tempfile.TemporaryDirectory() as temporary, Parallel(-1) as parallel:
+        sets = {}
+        for name in ("first", "second"):
+            (folder := Path(temporary) / name).mkdir()
+            cases, r_version = publish(HERE / f"audit_analyses_{name}.R", folder)
+            sets[name] = parallel(delayed(judge)(case) for case in cases)
+        paths = [case["path"].with_suffix(".csv") for cases in sets.values() for case in cases]
+        invented = parallel(delayed(believe)(path, seed) for seed, path in enumerate(paths))
     used = versions() | {"R": r_version.removeprefix("R version ")}
     footer = ", ".join(f"{name} {number}" for name, number in used.items())
-    values = {
-        "method": METHOD.format(count=count).split("\n\n"),
-        "tables": tables(records),
-        "footer": f"Written by benchmarks/audit_proof.py with seed {seed}: {footer}.",
-    }
-    loader = ChoiceLoader([FileSystemLoader(HERE), PackageLoader("pydiana._report")])
-    page = Environment(loader=loader, autoescape=True).get_template("audit_proof.html")
-    document = {"seed": seed, "totals": totals(records), "versions": used, "claims": records}
-    reports = HERE.parent / "reports"
-    write_files(
-        {
-            reports / "audit-proof.md": markdown(**values),
-            reports / "audit-proof.html": page.render(version=pydiana.__version__, **values),
-            reports / "audit-proof.json": to_json(document),
-        }
-    )
-    for name, (passed, of) in totals(records).items():
-        print(f"{name}: {passed} of {of}")
+    text = report(sets, invented, f"Written by `python benchmarks/audit_proof.py` with {footer}.")
+    write_files({HERE.parent / "reports" / "audit-proof.md": text})
+    print(text.partition("## Method")[0])
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()
