@@ -121,6 +121,7 @@ def choose_k(
     p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Choice:
@@ -140,7 +141,7 @@ def choose_k(
         not given. A tree of other rows, another row order or other settings is refused.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
-    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
+    metric, stand, scaling, p, types, weights, platform, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -162,6 +163,7 @@ def choose_k(
         progress,
         stand=stand,
         scaling=scaling,
+        platform=platform,
         p=p,
         types=types,
         weights=weights,

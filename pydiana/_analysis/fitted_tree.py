@@ -76,6 +76,7 @@ def _completed(
     data: Any, tree: Tree, metric: Metric | None, given: dict[str, Any]
 ) -> tuple[Metric | None, dict[str, Any]]:
     """Fill in, from the tree, the settings that the caller left open."""
+    given = given | {"platform": given["platform"] or tree.platform}
     if isinstance(data, Dissimilarity):
         return metric, given
     if metric is None and tree.metric != "unspecified":

@@ -78,6 +78,7 @@ def silhouette(
     p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Silhouette:
@@ -94,7 +95,7 @@ def silhouette(
     labels : array-like of shape (n,)
         Numbers or text, from any method. Rows labelled -1 are set aside. A Series, a mapping or
         a named R vector is matched to the rows by name.
-    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
+    metric, stand, scaling, p, types, weights, platform, n_jobs, progress : optional
         As for `diana`.
 
     Returns
@@ -113,7 +114,8 @@ def silhouette(
     array([0.78, 0.71, 0.71, 0.78])
     """
     check_workers(n_jobs, progress)
-    distances = as_distances(data, as_measure(metric, stand, scaling, p, weights), types, n_jobs)
+    measure = as_measure(metric, stand, scaling, p, weights, platform)
+    distances = as_distances(data, measure, types, n_jobs)
     partition = as_partition(labels, distances)
     purpose = "A silhouette needs at least 2 clusters, and fewer clusters than rows."
     require_clusters(partition, len(partition.rows) - 1, purpose)

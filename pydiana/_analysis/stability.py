@@ -112,6 +112,7 @@ def stability(
     p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
     clusters: Any = None,
@@ -139,7 +140,7 @@ def stability(
         The number of runs of each kind. One of them may be 0.
     random_state : int, RandomState or None, default 0
         The result depends on this seed, and not on `n_jobs` or the backend.
-    metric, stand, scaling, p, types, weights, n_jobs, progress : optional
+    metric, stand, scaling, p, types, weights, platform, n_jobs, progress : optional
         As for `diana`.
     clusters : optional
         Another name for `k`.
@@ -165,11 +166,11 @@ def stability(
     k, seed = clusters if k is None else k, as_seed(random_state)
     refit: Refit
     if hasattr(k, "fit_predict"):
-        settings = (metric, scaling, p, tree, types, weights)
+        settings = (metric, scaling, p, tree, types, weights, platform)
         if stand or nesting != "r" or any(each is not None for each in settings):
             raise ValueError(
                 "An estimator brings its own settings, so metric, stand, scaling, p, types, "
-                "weights, tree and nesting cannot apply. Set them on the estimator."
+                "weights, platform, tree and nesting cannot apply. Set them on the estimator."
             )
         refit, labels = _by_estimator(k, data, seed)
     elif np.ndim(k) or isinstance(k, Tree):
@@ -192,6 +193,7 @@ def stability(
             progress,
             stand=stand,
             scaling=scaling,
+            platform=platform,
             p=p,
             types=types,
             weights=weights,

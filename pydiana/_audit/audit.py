@@ -53,6 +53,7 @@ def audit(
     transpose: bool | Literal["scaled"] = False,
     transform: str | None = None,
     power: float | None = None,
+    platform: str | None = None,
     claim_column: str | None = None,
     effort: float = 1,
     n_jobs: int | None = None,
@@ -84,7 +85,7 @@ def audit(
         The authors state R's ``stand=TRUE``. Short for ``scaling="stand"``.
     scaling : {"none", "stand", "zscore", "zscore_n", "minmax"}, optional
         The stated scaling. "zscore" is R's ``scale``, and "zscore_n" is ``StandardScaler``.
-    p, types, weights : optional
+    p, types, weights, platform : optional
         As for `diana`.
     exclude, only : mapping, optional
         The authors left out, or kept, the rows with these values, as in ``{"author": "Jay"}``.
@@ -140,6 +141,7 @@ def audit(
         "transpose": transpose,
         "transform": transform,
         "power": power,
+        "platform": platform,
     }
     precomputed, reading = str(metric).lower() == "precomputed", None
     if isinstance(data, str | os.PathLike):

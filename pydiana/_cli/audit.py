@@ -57,7 +57,7 @@ def audit(
     """Check whether a clustering of DATA reproduces and, if not, find out why.
 
     The verdict is reproduced, other_settings, row_order, inconclusive or not_reproduced. Only
-    the first exits with 0. Options from --exclude to --power state the authors' recipe, and
+    the first exits with 0. Options from --exclude to --platform state the authors' recipe, and
     those from --sep on say how to read DATA.
     """
     if claim is None and claim_column is not None:

@@ -19,7 +19,16 @@ if TYPE_CHECKING:
 
 _NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
 _ONLY_FOR = {
-    "diana": ("transpose_scaled", "height", "nesting", "trees", "weights", "p", "power"),
+    "diana": (
+        "platform",
+        "transpose_scaled",
+        "height",
+        "nesting",
+        "trees",
+        "weights",
+        "p",
+        "power",
+    ),
     "spectral": ("affinity", "neighbors"),
 }
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

@@ -56,6 +56,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "p": {"type": _POSITIVE, "metavar": "P", "help": "The power of the minkowski metric."},
     "power": {"type": _POSITIVE, "metavar": "N", "help": "Raise each distance to this power."},
+    "platform": {
+        "metavar": "NAME",
+        "help": "Whose R to reproduce: x86-64 (the default), linux-arm64 or macos-arm64.",
+    },
 }
 
 

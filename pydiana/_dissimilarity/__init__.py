@@ -23,6 +23,7 @@ from pydiana._dissimilarity.measure import (
     known_metric,
     metric_name,
 )
+from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM, PLATFORMS, Arithmetic, known_platform
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
 from pydiana._dissimilarity.sketch import sketch_of
@@ -30,11 +31,14 @@ from pydiana._dissimilarity.sweeps import accumulate, aligned_zeros, as_columns,
 
 __all__ = [
     "CORRELATIONS",
+    "DEFAULT_PLATFORM",
     "EUCLIDEAN",
     "FEATURES",
     "NOTHING",
     "OBJECT",
+    "PLATFORMS",
     "SCALINGS",
+    "Arithmetic",
     "Distances",
     "Duplicates",
     "Encoding",
@@ -59,6 +63,7 @@ __all__ = [
     "first_duplicates",
     "formulas",
     "known_metric",
+    "known_platform",
     "learn_encoding",
     "learn_scaling",
     "metric_name",

@@ -34,7 +34,8 @@ def as_distances(
         _warn_if_distances(given.values)
         return distances_in(given, encoding_for(given, measure, "diana"))
     require_no_settings(measure, types, given.metric if isinstance(given, Dissimilarity) else None)
-    return replace(as_precomputed(given, n_jobs), first_row=first_row_of(data))
+    stored = as_precomputed(given, n_jobs)
+    return replace(stored, first_row=first_row_of(data), platform=measure.platform)
 
 
 def require_no_settings(measure: Measure, types: Types | None, made_by: str | None) -> None:
@@ -82,13 +83,14 @@ def settled(table: Table, measure: Measure) -> Measure:
 
 def distances_in(table: Table, encoding: Encoding) -> Distances:
     """Return the distances among a table's rows: on demand, if the metric has a formula."""
+    known: dict[str, Any] = {"first_row": table.first_row, "platform": encoding.measure.platform}
     if encoding.formula(complete=True) is None:
         stored = as_precomputed(all_pairs(table, encoding, None))
-        return replace(stored, encoding=encoding, first_row=table.first_row)
+        return replace(stored, encoding=encoding, **known)
     points = encoding.points(table)
     formula = encoding.formula(complete=not np.isnan(points).any())
     source = Source(formula or 0, read_only(points), encoding.parameters, NOTHING)
-    return Distances(source, table.names, encoding.metric, encoding, first_row=table.first_row)
+    return Distances(source, table.names, encoding.metric, encoding, **known)
 
 
 def all_pairs(

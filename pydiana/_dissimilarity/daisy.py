@@ -16,6 +16,7 @@ def daisy(
     scaling: str | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
 ) -> Dissimilarity:
     """Compute the dissimilarities that R's ``cluster::daisy`` computes, bit for bit.
@@ -38,6 +39,8 @@ def daisy(
         column's two categories the second means "present"; text is sorted first.
     weights : sequence or mapping, optional
         For Gower: one weight for each column, or weights by label with 1 for the others.
+    platform : str, optional
+        As for `diana`.
     n_jobs : int, optional
         The number of threads; every core by default.
 
@@ -52,7 +55,7 @@ def daisy(
     >>> pydiana.daisy(pd.DataFrame({"a": [1, 2, 5], "b": ["u", "u", "v"]})).values
     array([0.125, 1.   , 0.875])
     """
-    measure = as_measure(metric, stand, scaling, None, weights)
+    measure = as_measure(metric, stand, scaling, None, weights, platform)
     if measure.metric not in (None, "euclidean", "manhattan", "gower"):
         raise ValueError(
             f"daisy has no metric {metric!r}. Use euclidean, manhattan or gower, or pydiana.dist."

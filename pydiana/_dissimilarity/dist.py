@@ -15,6 +15,7 @@ def dist(
     p: float | None = None,
     stand: bool = False,
     scaling: str | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
     **options: Any,
 ) -> Dissimilarity:
@@ -30,7 +31,7 @@ def dist(
         function of two rows.
     p : float, optional
         The power of the Minkowski distance; 2 by default.
-    stand, scaling : optional
+    stand, scaling, platform : optional
         As for `diana`.
     n_jobs : int, optional
         The number of threads for a built-in metric; every core by default.
@@ -50,7 +51,8 @@ def dist(
     """
     if callable(metric) and p is not None:  # the function's own
         options, p = {**options, "p": p}, None
-    measure = as_measure("euclidean" if metric is None else metric, stand, scaling, p)
+    metric = "euclidean" if metric is None else metric
+    measure = as_measure(metric, stand, scaling, p, None, platform)
     if measure.metric in ("gower", "precomputed"):
         raise ValueError(f"dist has no metric {measure.metric!r}. For Gower, use pydiana.daisy.")
     if options and measure.metric in BUILT_IN_METRICS:

@@ -10,6 +10,7 @@ from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
+from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM
 from pydiana._dissimilarity.sweeps import as_columns, fill
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
@@ -58,6 +59,7 @@ class Distances:
     has_zeros: bool = True  # False if no two objects coincide, even but for rounding
     first_row: int | None = None  # see `first_row_of`
     lowest: float = 0.0  # no distance is below it; rounding can leave a matrix with some below 0
+    platform: str = DEFAULT_PLATFORM
 
     @property
     def n(self) -> int:
@@ -68,9 +70,10 @@ class Distances:
         """What a tree of these distances records of them, as keywords of `Tree`."""
         first_row = None if self.names else self.first_row
         found = {"names": self.names, "metric": self.metric, "first_row": first_row}
+        found["platform"] = self.platform
         if self.encoding is None:
             return found
-        _, scaling, p, weights = self.encoding.measure
+        _, scaling, p, weights, _ = self.encoding.measure
         types = tuple(sorted(self.encoding.schema.declared.items()))
         return found | {"scaling": scaling, "p": p, "weights": weights, "types": types}
 

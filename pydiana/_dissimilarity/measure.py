@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM, known_platform
 from pydiana._dissimilarity.scaling import SCALINGS
 from pydiana._runtime import Doubles, positive_number, truth_value
 
@@ -22,6 +23,7 @@ class Measure(NamedTuple):
     scaling: str = "none"
     p: float | None = None
     weights: Weights | None = None
+    platform: str = DEFAULT_PLATFORM
 
 
 def as_measure(
@@ -30,6 +32,7 @@ def as_measure(
     scaling: Any = None,
     p: Any = None,
     weights: Weights | None = None,
+    platform: Any = None,
 ) -> Measure:
     """Check the arguments as far as is possible without the data."""
     metric = None if metric is None else known_metric(metric)
@@ -47,7 +50,7 @@ def as_measure(
                 "Leave it out, or choose that metric."
             )
         p = positive_number(p, "Minkowski's power p")
-    return Measure(metric, name, p, weights)
+    return Measure(metric, name, p, weights, known_platform(platform))
 
 
 def metric_name(metric: Metric | None) -> str:

@@ -18,6 +18,7 @@ def diana(
     p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Tree:
@@ -44,6 +45,9 @@ def diana(
         The power of the "minkowski" metric; 2 by default.
     types, weights : optional
         Column types and weights for Gower's coefficient; see `daisy`.
+    platform : {"x86-64", "linux-arm64", "macos-arm64"}, optional
+        The machine whose R is reproduced. R on ARM rounds otherwise, which can decide ties. The
+        default is "x86-64" wherever pydiana runs.
     n_jobs : int, optional
         The number of threads; every core by default. It has no effect on the result.
     progress : bool, optional
@@ -70,5 +74,5 @@ def diana(
     array([0, 1, 0, 1, 2])
     """
     check_workers(n_jobs, progress)
-    distances = as_distances(data, as_measure(metric, stand, scaling, p, weights), types, n_jobs)
-    return fit(distances, n_jobs, progress)
+    measure = as_measure(metric, stand, scaling, p, weights, platform)
+    return fit(as_distances(data, measure, types, n_jobs), n_jobs, progress)

@@ -56,7 +56,7 @@ class Diana(ClusterMixin, BaseEstimator):
         `distance_threshold` is given.
     distance_threshold : float, optional
         Split until no cluster's diameter exceeds this, in place of `n_clusters`.
-    metric, stand, scaling, p, types, weights : optional
+    metric, stand, scaling, p, types, weights, platform : optional
         As for `diana`. By default Euclidean for numeric data and Gower for a mixed DataFrame.
     nesting : {"r", "splits"}, default "r"
         As for `Tree.cut`.
@@ -109,6 +109,7 @@ class Diana(ClusterMixin, BaseEstimator):
         "p": [Real, None],
         "types": [HasMethods("items"), None],
         "weights": "no_validation",
+        "platform": [str, None],
         "nesting": [StrOptions({"r", "splits"})],
         "splinter": [StrOptions({"mean", "median"})],
         "outlier_detector": [HasMethods("fit"), None],
@@ -133,6 +134,7 @@ class Diana(ClusterMixin, BaseEstimator):
         p: float | None = None,
         types: Types | None = None,
         weights: Weights | None = None,
+        platform: str | None = None,
         nesting: Nesting = "r",
         splinter: Literal["mean", "median"] = "mean",
         outlier_detector: Any = None,
@@ -149,6 +151,7 @@ class Diana(ClusterMixin, BaseEstimator):
         self.p = p
         self.types = types
         self.weights = weights
+        self.platform = platform
         self.nesting = nesting
         self.splinter = splinter
         self.outlier_detector = outlier_detector
@@ -186,7 +189,9 @@ class Diana(ClusterMixin, BaseEstimator):
                     "Give a detector such as IsolationForest() or LocalOutlierFactor()."
                 )
             self.outlier_detector_ = seeded_clone(self.outlier_detector, self.random_state)
-        measure = as_measure(self.metric, self.stand, self.scaling, self.p, self.weights)
+        measure = as_measure(
+            self.metric, self.stand, self.scaling, self.p, self.weights, self.platform
+        )
         native = as_native(X)
         if self._precomputed or isinstance(native, Dissimilarity):
             labels = self._fit_dissimilarities(native, measure)

@@ -32,13 +32,14 @@ def distances_by(data: Table | Distances, recipe: Recipe, n_jobs: int | None = 1
         if recipe.weights is not None:
             given = dict(recipe.weights)
             weights = [given.get(label, 1.0) for label in table.schema.labels or ()]
-        measure = settled(table, Measure(recipe.metric, recipe.scaling, recipe.p, weights))
+        measure = Measure(recipe.metric, recipe.scaling, recipe.p, weights, recipe.platform)
         style: Style = "dist" if recipe.by_dist else "diana"
-        data = distances_in(table, learn_encoding(table, measure, style))
+        data = distances_in(table, learn_encoding(table, settled(table, measure), style))
     if recipe.power == 1:
-        return data
+        return data if data.platform == recipe.platform else replace(data, platform=recipe.platform)
     plain = Dissimilarity(data.condensed(n_jobs), data.names, data.metric)
-    return replace(as_precomputed(plain**recipe.power, n_jobs), first_row=data.first_row)
+    raised = as_precomputed(plain**recipe.power, n_jobs)
+    return replace(raised, first_row=data.first_row, platform=recipe.platform)
 
 
 def tree_by(

@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
+from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._runtime import listing
 from pydiana._tree import Nesting
 
@@ -95,6 +96,8 @@ class Recipe:
         For Gower's coefficient. Other columns weigh 1.
     power : float
         Each distance is raised to it.
+    platform : {"x86-64", "linux-arm64", "macos-arm64"}
+        The machine whose R is reproduced.
     k, height : int, float, "dc" or None
         The cut. With neither, k is chosen, or is the claim's. "dc" is the tree's coefficient.
     min_size : int or None
@@ -121,6 +124,7 @@ class Recipe:
     p: float | None = None
     weights: tuple[tuple[str, float], ...] | None = None
     power: float = 1.0
+    platform: str = DEFAULT_PLATFORM
     k: int | None = None
     height: Any = None
     min_size: int | None = None
@@ -147,6 +151,7 @@ class Recipe:
             "the table transposed after scaling": self.transpose == "scaled",
             f"the {self.transform} of each value": self.transform,
             f"distances raised to the power {self.power:g}": self.power != 1,
+            f"the arithmetic of R on {self.platform}": self.platform != DEFAULT_PLATFORM,
         }
         return [text for text, applies in words.items() if applies]
 

@@ -36,9 +36,10 @@ def recipe_for(
     transpose: Any = False,
     transform: str | None = None,
     power: float | None = None,
+    platform: str | None = None,
 ) -> Recipe:
     """Without a metric, take the one that `diana` takes for the rows and columns that remain."""
-    measure = as_measure(metric, stand, scaling, p, weights)
+    measure = as_measure(metric, stand, scaling, p, weights, platform)
     if transform is not None and (transform := str(transform).lower()) not in TRANSFORMS:
         raise ValueError(f"Unknown transform {transform!r}. Use one of {', '.join(TRANSFORMS)}.")
     recipe = Recipe(
@@ -55,6 +56,7 @@ def recipe_for(
         else truth_value(transpose, "transpose", ' Or give "scaled".'),
         transform=transform,
         p=measure.p,
+        platform=measure.platform,
         power=1.0 if power is None else positive_number(power, "power"),
     )
     if isinstance(data, Distances):

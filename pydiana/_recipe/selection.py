@@ -29,8 +29,8 @@ def selected(data: Any, recipe: Recipe) -> Any:
         table = without_columns(table, [table.schema.labels[k] for k in table.schema.mixed])
     if recipe.transpose == "scaled":
         table = transformed(_plain_numbers(table), recipe)
-        encoding = learn_encoding(table, Measure("euclidean", recipe.scaling), "diana")
-        table = table._replace(values=encoding.scaled(table))
+        measure = Measure("euclidean", recipe.scaling, platform=recipe.platform)
+        table = table._replace(values=learn_encoding(table, measure, "diana").scaled(table))
     if recipe.transpose:
         table = _transposed(_plain_numbers(table))
     if recipe.left_in in ("row_numbers", "row_names"):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._runtime import warn
 from pydiana._rvalues import (
     NULL,
@@ -65,6 +66,7 @@ def encode_tree(tree: Tree) -> RValue:
         "weights": NULL if tree.weights is None else doubles(tree.weights),
         "typed_columns": integers([k + 1 for k, _ in tree.types]) if tree.types else NULL,
         "types": strings([kind for _, kind in tree.types] or None),
+        "platform": strings(None if tree.platform == DEFAULT_PLATFORM else [tree.platform]),
         "first_row": NULL if tree.first_row is None else integers(tree.first_row),
     }
     record |= {name: setting for name, setting in further.items() if setting}
@@ -131,6 +133,7 @@ def _settings(value: RValue) -> dict[str, Any]:
             "p": next(map(float, record["p"].data), None),
             "weights": tuple(map(float, record["weights"].data)) or None,
             "types": tuple(zip(typed, record["types"].data, strict=True)),
+            "platform": record["platform"].text or DEFAULT_PLATFORM,
             "first_row": next(map(int, record["first_row"].data), None),
         }
     made_by = value["call"]

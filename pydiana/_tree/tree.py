@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import row_numbers
 from pydiana._runtime import Indices, allocate
 from pydiana._tree.gaps import close_gaps, fill_cophenetic
@@ -51,6 +52,8 @@ class Tree:
         The position and the declared type of each column that has one.
     weights : tuple of float or None
         Each column's weight in Gower's coefficient, if weights were given.
+    platform : str
+        The machine whose R it reproduces.
     first_row : int or None
         Without names, the number of the first row: 0 for a DataFrame's default index.
     method : str
@@ -73,6 +76,7 @@ class Tree:
     p: float | None = None
     types: tuple[tuple[int, str], ...] = ()
     weights: tuple[float, ...] | None = None
+    platform: str = DEFAULT_PLATFORM
     first_row: int | None = None
     method: str = "diana"
     seeds: Indices | None = None

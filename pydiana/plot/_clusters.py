@@ -71,6 +71,7 @@ def scatter(
     p: float | None = None,
     types: Types | None = None,
     weights: Weights | None = None,
+    platform: str | None = None,
 ) -> Axes:
     """Draw the rows on the two axes that hold most of their spread, coloured by cluster.
 
@@ -86,14 +87,14 @@ def scatter(
         The cluster of each row, matched by name if it has names. Rows labelled -1 are grey.
     ax : matplotlib Axes, optional
         By default a new figure.
-    metric, stand, scaling, p, types, weights
+    metric, stand, scaling, p, types, weights, platform
         The dissimilarity, as for `pydiana.diana`.
 
     Returns
     -------
     matplotlib Axes
     """
-    data = as_distances(data, as_measure(metric, stand, scaling, p, weights), types)
+    data = as_distances(data, as_measure(metric, stand, scaling, p, weights, platform), types)
     partition = as_partition(labels, data)
     groups = np.zeros(data.n, np.intp)  # 0 for the rows set aside
     groups[partition.rows] = partition.codes + 1
