@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pydiana._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from pydiana._agglomerative import hclust as hclust
     from pydiana._analysis import Candidate as Candidate
     from pydiana._analysis import Choice as Choice
     from pydiana._analysis import Contrast as Contrast
@@ -30,12 +31,15 @@ if TYPE_CHECKING:
     from pydiana._files import read_table as read_table
     from pydiana._files import write_rds as write_rds
     from pydiana._input import Dissimilarity as Dissimilarity
+    from pydiana._parity import Parity as Parity
+    from pydiana._parity import parity as parity
     from pydiana._recipe import Recipe as Recipe
     from pydiana._tree import Split as Split
     from pydiana._tree import Tree as Tree
 
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
 _EXPORTS = {
+    "_agglomerative": ["hclust"],
     "_analysis": [
         "Candidate",
         "Choice",
@@ -57,6 +61,7 @@ _EXPORTS = {
     "_estimators": ["ApolloniusSpectral", "Diana"],
     "_files": ["read_rds", "read_table", "write_rds"],
     "_input": ["Dissimilarity"],
+    "_parity": ["Parity", "parity"],
     "_recipe": ["Recipe"],
     "_tree": ["Split", "Tree"],
 }

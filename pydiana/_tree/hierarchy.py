@@ -1,11 +1,13 @@
 """A tree's clusters and heights, whichever way round its branches are drawn."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pydiana._runtime import Doubles, Indices, kernel
-from pydiana._tree.tree import Nesting, Tree
+
+if TYPE_CHECKING:
+    from pydiana._tree.tree import Nesting, Tree
 
 
 class Hierarchy(NamedTuple):
@@ -18,7 +20,7 @@ class Hierarchy(NamedTuple):
     heights: Doubles
 
     @classmethod
-    def of(cls, tree: Tree, nesting: Nesting = "r") -> "Hierarchy":
+    def of(cls, tree: "Tree", nesting: "Nesting" = "r") -> "Hierarchy":
         linkage = tree.linkage(nesting=nesting)
         lowest, other = _lowest_rows(linkage)
         by_row = np.argsort(other)
@@ -36,6 +38,31 @@ class Hierarchy(NamedTuple):
             return float(other_joins.mean())
         spread = errors.sum() / (self.heights.sum() + other.heights.sum())
         return float(other_joins.mean() + (other_heights.mean() + spread) / 4)
+
+
+def identity(tree: "Tree") -> tuple[object, ...]:
+    """Return a value that two trees share exactly when the same rows part at the same heights."""
+    linkage, names = tree.linkage(), tree.names
+    if names is not None:
+        leaves = linkage[:, :2] < tree.n
+        ranks = np.argsort(sorted(range(tree.n), key=names.__getitem__))
+        linkage[:, :2][leaves] = ranks[linkage[:, :2][leaves].astype(np.intp)]
+    lowest, other = _lowest_rows(linkage)
+    tops = _tops(linkage)[np.argsort(other)]
+    return names and tuple(sorted(names)), lowest[tops].tobytes(), (linkage[tops, 2:] + 0).tobytes()
+
+
+@kernel
+def _tops(linkage: Doubles) -> Indices:
+    """Return, for each merge, the last of the merges above it that have its height."""
+    n = len(linkage) + 1
+    tops = np.arange(n - 1)
+    for row in range(n - 2, -1, -1):
+        for side in range(2):
+            child = int(linkage[row, side]) - n
+            if child >= 0 and linkage[child, 2] == linkage[row, 2]:
+                tops[child] = tops[row]
+    return tops
 
 
 @kernel

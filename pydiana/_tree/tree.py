@@ -14,6 +14,7 @@ from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import row_numbers
 from pydiana._runtime import Indices, allocate
 from pydiana._tree.gaps import close_gaps, fill_cophenetic
+from pydiana._tree.hierarchy import identity
 from pydiana._tree.merges import parse_linkage
 from pydiana._tree.newick import newick
 from pydiana._tree.splits import Split, Splits
@@ -305,6 +306,17 @@ class Tree:
         """
         names = self.names or row_numbers(self.n, 0 if self.first_row == 0 else 1)
         return newick(self.order, np.maximum(self.height, 0), self._closing(nesting), names)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the same rows part at exactly the same heights; see `pydiana.compare`."""
+        return self._identity == other._identity if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return identity(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)
