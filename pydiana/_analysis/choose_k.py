@@ -1,6 +1,6 @@
 """Choose the number of clusters, and say why."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pydiana._analysis.fitted_tree import distances_and_tree
-from pydiana._analysis.result import Result, text_table
+from pydiana._analysis.result import Result, Section
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.silhouette import Silhouette, silhouettes
 from pydiana._dissimilarity import Distances, Metric, Weights
@@ -50,6 +50,14 @@ class Candidate(Result):
     def sizes(self) -> Indices:
         """The number of rows in each cluster."""
         return self.silhouette.sizes
+
+    def to_frame(self) -> Any:
+        """Return a DataFrame with each row's cluster, neighbor and silhouette width."""
+        return self.silhouette.to_frame()
+
+    def _sections(self) -> Iterator[Section]:
+        yield Section(f"k = {self.k}, Dunn index {self.dunn:.4g}")
+        yield from self.silhouette._sections()
 
     def __repr__(self) -> str:
         return f"Candidate(k={self.k}, silhouette={self.silhouette.mean:.4f}, dunn={self.dunn:.4g})"
@@ -95,7 +103,7 @@ class Choice(Result):
         rows = [(c.k, c.silhouette.mean, c.dunn, c.sizes.tolist()) for c in self.candidates]
         return pd.DataFrame(rows, columns=["k", "silhouette", "dunn", "sizes"]).set_index("k")
 
-    def __repr__(self) -> str:
+    def _sections(self) -> Iterator[Section]:
         rows = (
             (
                 f"{c.k}{' *' * (c.k == self.k)}",
@@ -105,8 +113,8 @@ class Choice(Result):
             )
             for c in self.candidates
         )
-        table = text_table(("k", "silhouette", "Dunn", "sizes"), rows)
-        return f"{self.reason}\n{table}\nCophenetic correlation {self.cophenetic_correlation:.4f}"
+        yield Section(self.reason, ("k", "silhouette", "Dunn", "sizes"), rows)
+        yield Section(f"Cophenetic correlation {self.cophenetic_correlation:.4f}")
 
 
 def choose_k(

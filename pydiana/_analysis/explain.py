@@ -1,14 +1,15 @@
 """Say what the clusters are: profiles, the columns behind each split, and rules."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
-from pydiana._analysis.contrasts import Contrast, contrast
+from pydiana._analysis.contrasts import Contrast, Difference, contrast
 from pydiana._analysis.fitted_tree import require_same_rows
 from pydiana._analysis.profiles import Profiles, profile
-from pydiana._analysis.result import Result, percent, text_table
+from pydiana._analysis.result import Result, Section, percent
 from pydiana._analysis.rules import Rule, learn_rules
 from pydiana._input import Types, as_table
 from pydiana._robjects import as_tree
@@ -16,6 +17,7 @@ from pydiana._runtime import Indices, as_seed, check_workers, listing, whole_num
 from pydiana._tree import Tree, as_partition, require_clusters
 
 _PRINTED_DIFFERENCES = 3
+_PRINTED_COLUMNS = 15
 _MOST_CLUSTERS = 500  # the surrogate's memory grows with their square
 
 
@@ -56,7 +58,43 @@ class Explanation(Result):
         """The fidelity of always guessing the largest cluster."""
         return float(self.sizes.max() / self.sizes.sum())
 
-    def __repr__(self) -> str:
+    @property
+    def distinguishing(self) -> list[int]:
+        """The positions of the columns in `contrasts`: each contrast's best, then its next best."""
+        headings = self.profiles.columns
+        ranked = sorted(
+            (rank, at, headings.index(difference.column))
+            for at, each in enumerate(self.contrasts)
+            for rank, difference in enumerate(each.differences)
+        )
+        return list(dict.fromkeys(k for _, _, k in ranked))
+
+    def to_frame(self, part: str = "rules") -> Any:
+        """Return one part as a DataFrame.
+
+        Parameters
+        ----------
+        part : {"rules", "contrasts", "profiles"}, default "rules"
+            A row for each rule, for each column of each contrast, or for each cluster.
+        """
+        import pandas as pd
+
+        if part == "profiles":
+            return self.profiles.to_frame()
+        if part == "rules":
+            rules = [(r.cluster, r.text, r.rows, r.precision, r.coverage) for r in self.rules]
+            return pd.DataFrame(rules, columns=["cluster", "rule", "rows", "precision", "coverage"])
+        if part != "contrasts":
+            raise ValueError(f"Unknown part {part!r}. Use 'rules', 'contrasts' or 'profiles'.")
+        rows = [
+            (each.left, each.right, each.height, *difference, difference.separation)
+            for each in self.contrasts
+            for difference in each.differences
+        ]
+        columns = ["left", "right", "height", *Difference._fields, "separation"]
+        return pd.DataFrame(rows, columns=columns).astype({"height": float})
+
+    def _sections(self) -> Iterator[Section]:
         differences = (
             (
                 "" if at else f"{listing(each.left)} | {listing(each.right)}",
@@ -70,13 +108,21 @@ class Explanation(Result):
             (rule.cluster, percent(rule.precision), percent(rule.coverage), rule.text)
             for rule in self.rules
         )
-        return (
-            f"Means and commonest categories (rows: {listing(self.sizes.tolist(), 10)})\n"
-            f"{self.profiles!r}\n\nWhat separates the clusters\n"
-            f"{text_table(('clusters', 'condition', 'met by'), differences)}\n\n"
+        columns, which = list(range(len(self.profiles.columns))), ""
+        if len(columns) > _PRINTED_COLUMNS and (telling := self.distinguishing):
+            columns, which = telling[:_PRINTED_COLUMNS], " of the columns that distinguish most"
+        yield self.profiles._section(
+            f"Means and commonest categories{which} (rows: {listing(self.sizes.tolist(), 10)})",
+            columns,
+        )
+        yield Section(
+            "What separates the clusters", ("clusters", "condition", "met by"), differences
+        )
+        yield Section(
             f"Rules, right for {percent(self.fidelity)} of held-out rows "
-            f"(guessing the largest cluster: {percent(self.baseline)})\n"
-            f"{text_table(('cluster', 'precision', 'coverage', 'rule'), rules)}"
+            f"(guessing the largest cluster: {percent(self.baseline)})",
+            ("cluster", "precision", "coverage", "rule"),
+            rules,
         )
 
 

@@ -1,13 +1,13 @@
 """Describe each cluster in the units of the data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.result import Result, number, percent, text_table
+from pydiana._analysis.result import Result, Section, number, percent
 from pydiana._input import Table
 from pydiana._runtime import Doubles
 from pydiana._tree import Partition
@@ -65,15 +65,16 @@ class Profiles(Result):
         index = pd.Index([*self.clusters.tolist(), "all"], name="cluster")
         return pd.DataFrame(cells, index).set_axis(self.columns, axis=1)
 
-    def __repr__(self) -> str:
+    def _sections(self) -> Iterator[Section]:
+        yield self._section("", range(len(self.columns)))
+
+    def _section(self, caption: str, columns: Sequence[int]) -> Section:
         shown = self.clusters[:_PRINTED_CLUSTERS]
-        return text_table(
-            ("cluster", *shown, "all"),
-            (
-                (name, *(self.text(row, k) for row in (*range(len(shown)), -1)))
-                for k, name in enumerate(self.columns)
-            ),
+        rows = (
+            (self.columns[k], *(self.text(row, k) for row in (*range(len(shown)), -1)))
+            for k in columns
         )
+        return Section(caption, ("cluster", *shown, "all"), rows, len(self.columns))
 
 
 def profile(table: Table, partition: Partition) -> Profiles:

@@ -1,16 +1,17 @@
 """What the result objects share: they cannot be changed, and they print as tables."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 
-_PRINTED_ROWS = 30
+from pydiana._runtime import display
+
+Section = display.Section
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(display.Tabular):
     """A value that owns its arrays and makes them read-only, after unpickling too."""
 
     def __post_init__(self) -> None:
@@ -20,17 +21,6 @@ class Result:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
-
-
-def text_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    """Align the first rows under a header, and count the rest."""
-    rows = list(rows)
-    lines = [[str(cell) for cell in line] for line in (header, *rows[:_PRINTED_ROWS])]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-    if len(rows) > _PRINTED_ROWS:
-        text.append(f"and {len(rows) - _PRINTED_ROWS:,} more")
-    return "\n".join(text)
 
 
 def number(value: float) -> str:

@@ -1,6 +1,6 @@
 """Silhouette widths, for several partitions in one pass over the distances."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.result import Result, text_table
+from pydiana._analysis.result import Result, Section
 from pydiana._analysis.strips import add_to_clusters, map_strips
 from pydiana._dissimilarity import (
     Distances,
@@ -20,7 +20,7 @@ from pydiana._dissimilarity import (
     column_means,
 )
 from pydiana._input import Types
-from pydiana._runtime import Doubles, Indices, check_workers
+from pydiana._runtime import Doubles, Indices, check_workers, display
 from pydiana._tree import Partition, as_partition, require_clusters
 
 
@@ -57,10 +57,19 @@ class Silhouette(Result):
         """The mean width in each of `clusters`."""
         return np.array([_mean(self.widths[self.labels == each]) for each in self.clusters])
 
-    def __repr__(self) -> str:
+    def to_frame(self) -> Any:
+        """Return a DataFrame with each row's cluster, neighbor and width, in the data's order."""
+        import pandas as pd
+
+        columns = {"cluster": self.labels, "neighbor": self.neighbors, "width": self.widths}
+        return pd.DataFrame(columns, display.row_index(self.names))
+
+    def _sections(self) -> Iterator[Section]:
         means = (f"{mean:.3f}" for mean in self.cluster_means)
-        return f"Mean silhouette width {self.mean:.4f}\n" + text_table(
-            ("cluster", "rows", "mean width"), zip(self.clusters, self.sizes, means, strict=True)
+        yield Section(
+            f"Mean silhouette width {self.mean:.4f}",
+            ("cluster", "rows", "mean width"),
+            zip(self.clusters, self.sizes, means, strict=True),
         )
 
 

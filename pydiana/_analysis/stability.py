@@ -1,6 +1,6 @@
 """Do the clusters come back when the rows are resampled or shuffled?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from types import SimpleNamespace
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pydiana._analysis.fitted_tree import distances_and_tree, require_same_rows
 from pydiana._analysis.resampling import cut_rows, resampled_rows, seeded_clone, shuffled_rows
-from pydiana._analysis.result import Result, text_table
+from pydiana._analysis.result import Result, Section
 from pydiana._dissimilarity import Distances, Metric, Weights
 from pydiana._input import Dissimilarity, Types, as_native, first_row_of, index_names, is_pandas
 from pydiana._robjects import as_tree
@@ -91,10 +91,17 @@ class Stability(Result):
             )
         return " ".join(sentences)
 
-    def __repr__(self) -> str:
+    def to_frame(self) -> Any:
+        """Return a DataFrame with each cluster's size, mean Jaccard similarity and verdict."""
+        import pandas as pd
+
+        columns = {"size": self.sizes, "jaccard": self.jaccard, "verdict": self.verdicts}
+        return pd.DataFrame(columns, pd.Index(self.clusters, name="cluster"))
+
+    def _sections(self) -> Iterator[Section]:
         means = (f"{mean:.3f}" for mean in self.jaccard)
         rows = zip(self.clusters, self.sizes, means, self.verdicts, strict=True)
-        return f"{self.summary}\n{text_table(('cluster', 'rows', 'Jaccard', 'verdict'), rows)}"
+        yield Section(self.summary, ("cluster", "rows", "Jaccard", "verdict"), rows)
 
 
 def stability(

@@ -76,15 +76,9 @@ def _largest_clusters(found: Clustering, evidence: Evidence) -> Iterator[Cluster
 
 def _telling_columns(explanation: Explanation) -> list[int]:
     """Return the positions of the columns to profile: of a wide table, those that separate most."""
-    ranks: dict[str, int] = {}
-    for contrast in explanation.contrasts:
-        for rank, difference in enumerate(contrast.differences):
-            ranks[difference.column] = min(rank, ranks.get(difference.column, rank))
-    names = explanation.profiles.columns
-    if len(names) <= _MOST_COLUMNS:
-        return list(range(len(names)))
-    telling = [at for at, name in enumerate(names) if name in ranks]
-    return sorted(sorted(telling, key=lambda at: ranks[names[at]])[:_MOST_COLUMNS])
+    if (width := len(explanation.profiles.columns)) <= _MOST_COLUMNS:
+        return list(range(width))
+    return sorted(explanation.distinguishing[:_MOST_COLUMNS])
 
 
 def _figures(found: Clustering, evidence: Evidence) -> dict[str, str]:
