@@ -153,3 +153,24 @@ def test_the_fit_without_a_matrix_equals_the_fit_with_one(metric):
     stored = daisy(table, metric) if metric == "gower" else dist(table, metric)
     a, b = pydiana.diana(table, metric), pydiana.diana(stored)
     assert np.array_equal(a.order, b.order) and np.array_equal(a.height, b.height)
+
+
+COUNTS = np.array([[3, 0, 1], [1, 2, 0], [0, 0, 4]])
+
+
+def test_abundances():
+    assert pydiana.dist(COUNTS, "bray").values == pytest.approx([5 / 7, 6 / 8, 1])
+    assert pydiana.dist(COUNTS, "ruzicka").values == pytest.approx([5 / 6, 6 / 7, 1])
+    with pytest.raises(ValueError, match=r"Row 0, column 1 is -0\.57\d* once scaled.*abundances"):
+        pydiana.dist(COUNTS, "bray", scaling="zscore")
+
+
+@pytest.mark.parametrize("function", [pydiana.dist, pydiana.diana])
+def test_jaccard_on_counts_names_both_meanings(function):
+    with pytest.raises(ValueError, match=r"Row 0, column 0 is 3.*binary.*ruzicka"):
+        function(COUNTS, "jaccard")
+
+
+def test_jaccard_on_presence():
+    assert pydiana.dist(COUNTS > 0, "jaccard").values.tolist() == [2 / 3, 1 / 2, 1]
+    assert pydiana.dist(COUNTS > 0, "jaccard", w=[1, 2, 1]).values.tolist() == [3 / 4, 1 / 2, 1]

@@ -1,5 +1,6 @@
 """Agglomerative clustering, as R's ``hclust`` does it."""
 
-from pydiana._agglomerative.agglomerate import agglomerate
+from pydiana._agglomerative.agglomerate import METHODS, agglomerate
+from pydiana._agglomerative.hclust import hclust
 
-__all__ = ["agglomerate"]
+__all__ = ["METHODS", "agglomerate", "hclust"]

@@ -15,7 +15,9 @@ from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding, wei
 from pydiana._dissimilarity.formulas import EUCLIDEAN, FEATURES, OBJECT, Source, distances
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.measure import (
+    BUILT_IN_METRICS,
     CORRELATIONS,
+    VEGAN_METRICS,
     Measure,
     Metric,
     Weights,
@@ -23,13 +25,20 @@ from pydiana._dissimilarity.measure import (
     known_metric,
     metric_name,
 )
-from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM, PLATFORMS, Arithmetic, known_platform
+from pydiana._dissimilarity.platforms import (
+    DEFAULT_PLATFORM,
+    PLATFORMS,
+    Arithmetic,
+    known_platform,
+    nearest_platform,
+)
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
 from pydiana._dissimilarity.sketch import sketch_of
 from pydiana._dissimilarity.sweeps import accumulate, aligned_zeros, as_columns, tile_width
 
 __all__ = [
+    "BUILT_IN_METRICS",
     "CORRELATIONS",
     "DEFAULT_PLATFORM",
     "EUCLIDEAN",
@@ -38,6 +47,7 @@ __all__ = [
     "OBJECT",
     "PLATFORMS",
     "SCALINGS",
+    "VEGAN_METRICS",
     "Arithmetic",
     "Distances",
     "Duplicates",
@@ -68,6 +78,7 @@ __all__ = [
     "learn_scaling",
     "metric_name",
     "near_duplicates",
+    "nearest_platform",
     "require_no_settings",
     "rounding_noise",
     "settled",

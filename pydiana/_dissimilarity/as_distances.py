@@ -22,6 +22,7 @@ def as_distances(
     measure: Measure = Measure(),  # noqa: B008 (it is immutable)
     types: Types | None = None,
     n_jobs: int | None = None,
+    style: Style = "diana",
 ) -> Distances:
     """Read the data as `diana` does. No matrix is built for a built-in metric."""
     check_workers(n_jobs)
@@ -32,7 +33,7 @@ def as_distances(
     given = as_input(data, types, measure.metric == "precomputed")
     if isinstance(given, Table):
         _warn_if_distances(given.values)
-        return distances_in(given, encoding_for(given, measure, "diana"))
+        return distances_in(given, encoding_for(given, measure, style))
     require_no_settings(measure, types, given.metric if isinstance(given, Dissimilarity) else None)
     stored = as_precomputed(given, n_jobs)
     return replace(stored, first_row=first_row_of(data), platform=measure.platform)
@@ -99,7 +100,7 @@ def all_pairs(
     """Compute and keep every distance. `options` are for a metric that scipy computes."""
     check_workers(n_jobs)
     label = metric_name(encoding.metric)
-    if encoding.formula(complete=True) is None:
+    if options or encoding.formula(complete=True) is None:
         from scipy.spatial.distance import pdist
 
         values = allocate_condensed(table.n, label)

@@ -19,16 +19,16 @@ def dist(
     n_jobs: int | None = None,
     **options: Any,
 ) -> Dissimilarity:
-    """Compute the distances between rows. R's six methods equal ``stats::dist`` bit for bit.
+    """Compute the distances between rows. Those that R has equal R's bit for bit.
 
     Parameters
     ----------
     data : array-like of shape (n, p) or numeric DataFrame
     metric : str or callable, default "euclidean"
-        One of R's "euclidean", "manhattan", "maximum", "canberra", "binary" and "minkowski",
-        which skip missing values; "cosine", "pearson", "spearman" or "kendall", each one minus
-        that similarity of two complete rows; any other metric of scipy's ``pdist``; or a
-        function of two rows.
+        One of R's "euclidean", "manhattan", "maximum", "canberra", "binary" and "minkowski";
+        vegan's Bray-Curtis and Jaccard, as "bray" and "ruzicka"; "pearson", "spearman" or
+        "kendall", for R's ``1 - cor(t(x))``; "cosine"; any other metric of scipy's ``pdist``; or a
+        function of two rows. The built-in ones but "cosine" skip missing values.
     p : float, optional
         The power of the Minkowski distance; 2 by default.
     stand, scaling, platform : optional

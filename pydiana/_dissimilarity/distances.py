@@ -17,6 +17,7 @@ from pydiana._runtime import Doubles, Indices, allocate, place, read_only, threa
 
 NOTHING = read_only(np.empty(0))
 _CORRELATION_GRAIN = 2.0**-53  # 1 - r is always a multiple of it
+_SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 _TASK_CELLS = 2**22  # distances times features: a few milliseconds
 
 
@@ -43,8 +44,8 @@ def allocate_condensed(n: int, metric: str) -> Doubles:
         n * (n - 1) // 2,
         f"The {metric} dissimilarities of {n:,} rows",
         "Use fewer rows, or give pydiana.diana the data and a built-in metric (euclidean, "
-        "manhattan, gower, maximum, canberra, binary, cosine, pearson, spearman, kendall), "
-        "which needs no matrix.",
+        "manhattan, gower, maximum, canberra, binary, bray, ruzicka, cosine, pearson, spearman, "
+        "kendall), which needs no matrix.",
     )
 
 
@@ -90,7 +91,7 @@ class Distances:
                 return _CORRELATION_GRAIN * _all_multiples(stored, _CORRELATION_GRAIN)
         if formula == f.STORED:
             return float(_all_multiples(stored, 1))
-        on_a_line = formula == f.EUCLIDEAN and points.shape[1] == 1
+        on_a_line = formula in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN) and points.shape[1] == 1
         adds_up = on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)
         return float(adds_up and _all_multiples(points, 1))
 
@@ -125,6 +126,14 @@ class Distances:
         thread_map(fill_rows, range(0, n - 1, step), n_jobs)
         return out
 
+    def usable_condensed(self, n_jobs: int | None = None) -> Doubles:
+        """Return them so, unless one is undefined or too large to square."""
+        values, n = self.condensed(n_jobs), self.n
+        if not values.max() < _SAFE_TO_SQUARE:
+            starts = condensed_start(n, np.arange(1, n))
+            raise self.fault(int(np.searchsorted(starts, values.argmax(), "right")))
+        return values
+
     def stored(self, n_jobs: int | None = None) -> "Distances":
         """Return the same distances, computed once and kept."""
         return replace(self, source=stored_source(self.condensed(n_jobs), self.n))
@@ -151,8 +160,8 @@ class Distances:
                 "one of them is constant on those. Drop one of them or fill in the missing values."
             )
         if np.isnan(row[j]) and self.source.formula != f.STORED:
-            zeros = self.source.formula == f.CANBERRA or (
-                self.source.formula == f.GOWER and (self.source.parameters == 0).any()
+            zeros = self.source.formula in (f.CANBERRA, f.BRAY, f.RUZICKA) or (
+                self.source.formula == f.GOWER and (self.source.parameters[:-2] == 0).any()
             )
             return ValueError(
                 f"Rows {pair} have no observed column in common"
@@ -167,4 +176,5 @@ class Distances:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Unpickled arrays may be writable again, and would have numba compile a second time."""
         formula, *arrays = state["source"]
-        self.__dict__.update(state, source=Source(f.ready(formula), *map(read_only, arrays)))
+        source = Source(f.ready(formula, state["source"].parameters), *map(read_only, arrays))
+        self.__dict__.update(state, source=source)

@@ -9,10 +9,11 @@ import numpy as np
 
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.measure import CORRELATIONS, Measure, metric_name
+from pydiana._dissimilarity.platforms import PLATFORMS, Arithmetic
 from pydiana._dissimilarity.row_features import BIT_SETS_UP_TO, row_features
 from pydiana._dissimilarity.scaling import Scaling, learn_scaling
 from pydiana._input import Schema, Table, as_native
-from pydiana._runtime import Doubles, elementwise, listing, place, read_only
+from pydiana._runtime import Doubles, Mask, elementwise, listing, place, read_only
 
 Style = Literal["diana", "daisy", "dist"]  # R's three functions differ in the last bit
 
@@ -23,12 +24,23 @@ _FORMULAS = {
     "maximum": f.MAXIMUM,
     "canberra": f.CANBERRA,
     "binary": f.BINARY,
+    "jaccard": f.BINARY,
     "minkowski": f.MINKOWSKI,
+    "bray": f.BRAY,
+    "ruzicka": f.RUZICKA,
     "cosine": f.ANGLE,
 }
 _DIST_FORMULAS = {"euclidean": f.DIST_EUCLIDEAN, "manhattan": f.DIST_MANHATTAN}
 _COMPLETE_FORMULAS = {"euclidean": f.EUCLIDEAN, "manhattan": f.MANHATTAN}
 _EXACT_RANK_SUMS_UP_TO = 200_000  # columns
+_NEEDS_ABUNDANCES = (
+    "but the {} metric compares abundances, which are not negative. Leave out any scaling other "
+    "than minmax, or choose another metric."
+)
+_TWO_JACCARDS = (
+    "and on values other than 0 and 1 jaccard has two meanings. Use the binary metric for "
+    "presence and absence, as R's dist and scipy do, or ruzicka for abundances, as vegan does."
+)
 
 
 @dataclass(frozen=True)
@@ -47,15 +59,23 @@ class Encoding:
     def metric(self) -> Any:
         return self.measure.metric
 
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return PLATFORMS[self.measure.platform]
+
     def formula(self, complete: bool) -> int | None:
         """Return the compiled formula, or None if scipy has to compute a matrix."""
         metric = self.measure.metric
         if not isinstance(metric, str):
             return None
+        if complete and metric == "euclidean" and self.arithmetic.fused:
+            return f.FUSED_EUCLIDEAN
         if complete and metric in _COMPLETE_FORMULAS:
             return _COMPLETE_FORMULAS[metric]
         if metric in CORRELATIONS:
-            return f.ready(_correlation_formula(metric, self.schema.width, complete))
+            return f.ready(
+                _correlation_formula(metric, self.schema.width, complete), self.parameters
+            )
         if self.style == "dist" and metric in _DIST_FORMULAS:
             return _DIST_FORMULAS[metric]
         return _FORMULAS.get(metric)
@@ -70,7 +90,12 @@ class Encoding:
         values, metric = self.scaled(table), self.metric
         if metric in ("euclidean", "manhattan", "gower", "maximum", "canberra", "minkowski"):
             return values
-        if metric == "binary":
+        if metric in ("bray", "ruzicka"):
+            _refuse_cells(table, values, values < 0, _NEEDS_ABUNDANCES.format(metric))
+            return values
+        if metric == "jaccard":
+            _refuse_cells(table, values, np.abs(values * (values - 1)) > 0, _TWO_JACCARDS)
+        if metric in ("binary", "jaccard"):
             return np.abs(np.sign(values))
         if callable(metric):
             return values
@@ -94,7 +119,17 @@ class Encoding:
                 f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
                 "Drop such rows, or choose another metric."
             )
-        return row_features(values, metric)
+        return row_features(values, metric, self.arithmetic.bits)
+
+
+def _refuse_cells(table: Table, values: Doubles, refused: Mask, reason: str) -> None:
+    if refused.any():
+        i, k = np.argwhere(refused)[0]
+        scaled = "" if values[i, k] == table.values[i, k] else " once scaled"
+        raise ValueError(
+            f"Row {place(i, table.names)}, column {table.schema.named([k])} is "
+            f"{values[i, k]:g}{scaled}, {reason}"
+        )
 
 
 def _correlation_formula(metric: str, width: int, complete: bool) -> int:
@@ -105,9 +140,6 @@ def _correlation_formula(metric: str, width: int, complete: bool) -> int:
     if not complete:
         return f.PAIRWISE_SPEARMAN if metric == "spearman" else f.PAIRWISE_PEARSON
     return f.SPEARMAN if metric == "spearman" and width <= _EXACT_RANK_SUMS_UP_TO else f.PEARSON
-
-
-_POWER_ONE, _POWER_TWO = read_only(np.array([1.0])), read_only(np.array([2.0]))
 
 
 def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
@@ -125,14 +157,14 @@ def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
             f"weights apply to Gower's coefficient alone, and the metric is {metric_name(metric)}. "
             "Use the gower metric, or multiply the columns yourself."
         )
-    parameters = _POWER_TWO if metric in ("euclidean", "minkowski") else _POWER_ONE
-    if measure.p is not None:
-        parameters = read_only(np.array([measure.p]))
+    power = measure.p or (2.0 if metric in ("euclidean", "minkowski") else 1.0)
+    parameters = read_only(np.array([power, *PLATFORMS[measure.platform]]))
     if measure.scaling == "none":
         return Encoding(measure, schema, style, parameters, steps)
 
     by_daisy = style == "daisy" and measure.scaling == "stand"
-    scaling = _finite_scaling(table, steps, "daisy_stand" if by_daisy else measure.scaling)
+    name = "daisy_stand" if by_daisy else measure.scaling
+    scaling = _finite_scaling(table, steps, name, measure.platform)
     if not (constant := np.flatnonzero(scaling.scale == 0)).size:
         return Encoding(measure, schema, style, parameters, steps, scaling)
     # R divides 0 by 0 and then skips the column as missing, but daisy's own stand leaves zeros.
@@ -179,8 +211,10 @@ def _by_type(table: Table, steps: Mapping[int, Doubles]) -> Doubles:
     return values
 
 
-def _finite_scaling(table: Table, steps: Mapping[int, Doubles], name: str) -> Scaling:
-    scaling = learn_scaling(_by_type(table, steps), name)
+def _finite_scaling(
+    table: Table, steps: Mapping[int, Doubles], name: str, platform: str
+) -> Scaling:
+    scaling = learn_scaling(_by_type(table, steps), name, platform)
     if np.isinf(scaling.scale).any():
         raise ValueError(
             f"The range of column {table.schema.named([int(np.isinf(scaling.scale).argmax())])} "
@@ -198,7 +232,7 @@ def _learn_gower(table: Table, measure: Measure, steps: Mapping[int, Doubles]) -
             f"{measure.scaling!r} would have no effect.{cause} Leave the scaling out, or use "
             "another metric on the numeric columns."
         )
-    scaling = _finite_scaling(table, steps, "minmax").keeping_constants()
+    scaling = _finite_scaling(table, steps, "minmax", measure.platform).keeping_constants()
     floors = np.full(schema.width, -np.inf)
     for k, column in schema.special.items():
         if column.kind in ("factor", "symm", "asymm", "logical"):
@@ -208,7 +242,7 @@ def _learn_gower(table: Table, measure: Measure, steps: Mapping[int, Doubles]) -
     weights = weight_vector(measure.weights, schema)
     if measure.weights is not None:
         measure = measure._replace(weights=tuple(weights.tolist()))
-    parameters = read_only(np.concatenate((weights, floors)))
+    parameters = read_only(np.concatenate((weights, floors, PLATFORMS[measure.platform])))
     return Encoding(measure, schema, "daisy", parameters, steps, scaling)
 
 

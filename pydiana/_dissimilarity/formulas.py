@@ -1,7 +1,7 @@
 """Every distance formula, from one object to sixteen others at once.
 
-Terms are added in column order with no fused multiply-add. That is part of the contract: any
-other order rounds differently from R, and rounding decides ties.
+Terms are added in column order, and fused with their products only where the platform's R fuses
+them. That is part of the contract: anything else rounds otherwise, and rounding decides ties.
 """
 
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from numba import carray
 
 from pydiana._dissimilarity import correlations
+from pydiana._dissimilarity.extended import LIKE, Like
 from pydiana._runtime import (
     Doubles,
     Lanes,
@@ -25,13 +26,14 @@ from pydiana._runtime import (
     where,
 )
 
-# The first three take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
+# The first four take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
 # that skipped missing values, which changes the last bit. The correlations come last; those from
 # PEARSON on are large, and compiled apart.
 (
     EUCLIDEAN,
     MANHATTAN,
     ANGLE,
+    FUSED_EUCLIDEAN,
     STORED,
     DAISY_EUCLIDEAN,
     DAISY_MANHATTAN,
@@ -42,6 +44,8 @@ from pydiana._runtime import (
     MAXIMUM,
     BINARY,
     GOWER,
+    BRAY,
+    RUZICKA,
     KENDALL,
     PEARSON,
     SPEARMAN,
@@ -50,11 +54,13 @@ from pydiana._runtime import (
     PAIRWISE_SPEARMAN,
     PAIRWISE_KENDALL,
     PAIRWISE_WIDE_KENDALL,
-) = range(21)
+) = range(24)
 FIRST_CORRELATION, FIRST_COSTLY = KENDALL, WIDE_KENDALL
 
 # A table of columns holds one object per column: its number, then its features.
 OBJECT, FEATURES = 0, 1
+_FUSED, _BITS = -2, -1  # among the parameters
+_BRAY_NOISE = 1e-15  # vegan takes less for 0
 
 
 class Source(NamedTuple):
@@ -65,7 +71,7 @@ class Source(NamedTuple):
 
     formula: int
     points: Doubles  # one row of features for each object
-    parameters: Doubles  # their meaning depends on the formula
+    parameters: Doubles  # they depend on the formula; unless it is STORED, an `Arithmetic` is last
     stored: Doubles  # a flat matrix, for STORED
 
 
@@ -98,6 +104,11 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
         low, high = where(others > i, i, others), larger(others, i)
         index = stored_index(source.parameters, low, high)
         total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
+    elif formula == FUSED_EUCLIDEAN:
+        for k in range(points.shape[1]):
+            difference = load(columns, FEATURES + k, start) - points[i, k]
+            total = lanes.fused(difference, difference, total)
+        total = lanes.sqrt(total)
     else:
         total = _rarer(source, i, columns, start, count)
         # A row may have nothing to compare with itself, as when it is all zeros under Canberra.
@@ -105,47 +116,66 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
     return total if count >= lanes.WIDTH else where(lanes.first_lanes(count), total, 0.0)
 
 
-def _linked_correlation(
-    out: Any, row: Any, table: Any, width: int, length: int, formula: int, start: int, count: int
-) -> None:
-    features = carray(table, (FEATURES + width, length))[FEATURES:]
-    found = _correlation(formula, carray(row, width), features, start, count)
-    lanes.store(carray(out, (1, lanes.WIDTH)), 0, 0, found, lanes.WIDTH)
+def _linked_correlation(bits: int) -> Linked:
+    like = LIKE[bits]
+
+    def correlation(
+        out: Any,
+        row: Any,
+        table: Any,
+        width: int,
+        length: int,
+        formula: int,
+        start: int,
+        count: int,
+    ) -> None:
+        features = carray(table, (FEATURES + width, length))[FEATURES:]
+        found = _correlation(formula, carray(row, width), features, start, count, like)
+        lanes.store(carray(out, (1, lanes.WIDTH)), 0, 0, found, lanes.WIDTH)
+
+    correlation.__name__ = f"correlation_{bits}"
+    return Linked(correlation)
 
 
-_CORRELATION = Linked(_linked_correlation)
-_call_correlation = _CORRELATION.call
+_CORRELATIONS = {bits: _linked_correlation(bits) for bits in LIKE}
+_call_53, _call_64, _call_113 = (linked.call for linked in _CORRELATIONS.values())
 
 
-def ready(formula: int) -> int:
+def ready(formula: int, parameters: Doubles) -> int:
     """Return a formula once its code is loaded. Every process must ask before it uses one."""
     if formula >= PEARSON:
-        _CORRELATION.load()
+        _CORRELATIONS[int(parameters[_BITS])].load()
     return formula
 
 
 @pasted
-def _correlation(formula: int, row: Doubles, features: Doubles, start: int, count: int) -> Lanes:
+def _correlation(
+    formula: int, row: Doubles, features: Doubles, start: int, count: int, like: Like
+) -> Lanes:
     if formula == PEARSON:
-        return correlations.pearson(row, features, start, count)
+        return correlations.pearson(row, features, start, count, like)
     if formula == PAIRWISE_PEARSON:
-        return correlations.pairwise_pearson(row, features, start)
+        return correlations.pairwise_pearson(row, features, start, like)
     if formula == SPEARMAN:
-        return correlations.spearman(row, features, start)
+        return correlations.spearman(row, features, start, like)
     if formula == PAIRWISE_KENDALL:
-        return correlations.pairwise_kendall(row, features, start)
+        return correlations.pairwise_kendall(row, features, start, like)
     concordance, pairwise = formula != PAIRWISE_SPEARMAN, formula != WIDE_KENDALL
-    return correlations.by_ranks(row, features, start, count, concordance, pairwise)
+    return correlations.by_ranks(row, features, start, count, concordance, pairwise, like)
 
 
 @subroutine
 def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
     formula, points, parameters = source.formula, source.points, source.parameters
     p = points.shape[1]
-    total, used = repeat(0.0), repeat(0.0)
+    total, used, fused = repeat(0.0), repeat(0.0), parameters[_FUSED] > 0
 
     if formula >= PEARSON:
-        return _call_correlation(points, i, columns, formula, start, count)
+        if parameters[_BITS] == 64:
+            return _call_64(points, i, columns, formula, start, count)
+        if parameters[_BITS] == 53:
+            return _call_53(points, i, columns, formula, start, count)
+        return _call_113(points, i, columns, formula, start, count)
     if formula == KENDALL:
         return correlations.kendall(points[i], columns[FEATURES:], start)
 
@@ -155,8 +185,12 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
         for k in range(p):
             a, b = points[i, k], load(columns, FEATURES + k, start)
             compared, difference = a + b > parameters[p + k], absolute(b - a)
-            total += where(compared, where(difference > 1.0, 1.0, difference) * parameters[k], 0.0)
-            used += where(compared, parameters[k], 0.0)
+            term, weight = (
+                where(compared, where(difference > 1.0, 1.0, difference), 0.0),
+                parameters[k],
+            )
+            total = lanes.fused(term, weight, total) if fused else total + term * weight
+            used += where(compared, weight, 0.0)
         return total / used
 
     if formula == BINARY:  # features are 0, 1 or NaN
@@ -168,19 +202,33 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
             used += where(a + b >= 0.0, 1.0, 0.0)
         return where(used > 0.0, total / larger(either, 1.0), np.nan)
 
+    if formula == BRAY or formula == RUZICKA:  # noqa: SIM109 (features are NaN or not negative)
+        for k in range(p):
+            a, b = points[i, k], load(columns, FEATURES + k, start)
+            total += larger(absolute(b - a), 0.0)
+            used += larger(b + a, 0.0)
+        total = total / used
+        total = total if formula == BRAY else total * 2.0 / (total + 1.0)
+        return where(total * -1.0 > -_BRAY_NOISE, 0.0, total)
+
     exponent = parameters[0]
+    fused = fused and (formula == DAISY_EUCLIDEAN or formula == DIST_EUCLIDEAN)  # noqa: SIM109
     for k in range(p):
         a, b = points[i, k], load(columns, FEATURES + k, start)
         term = absolute(b - a)
         if formula == CANBERRA:
             size = absolute(b) + abs(a)
             term = where(larger(size, term) > _SMALLEST_NORMAL, term / size, np.nan)
-        elif exponent == 2.0:
+        elif exponent == 2.0 and not fused:
             term = term * term
-        elif exponent != 1.0:
+        elif exponent != 1.0 and not fused:
             term = lanes.power(term, exponent)
         present = term >= 0.0
-        total = larger(term, total) if formula == MAXIMUM else total + where(present, term, 0.0)
+        term = where(present, term, 0.0)
+        if fused:
+            total = lanes.fused(term, term, total)
+        else:
+            total = larger(term, total) if formula == MAXIMUM else total + term
         used += where(present, 1.0, 0.0)
     if formula == MAXIMUM:
         return where(used > 0.0, total, np.nan)

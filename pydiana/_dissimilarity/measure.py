@@ -13,7 +13,8 @@ Weights = Sequence[float] | Mapping[Any, float] | Doubles
 
 CORRELATIONS = ("pearson", "spearman", "kendall")
 R_METRICS = ("euclidean", "manhattan", "gower", "maximum", "canberra", "binary", "minkowski")
-BUILT_IN_METRICS = (*R_METRICS, "cosine", *CORRELATIONS)
+VEGAN_METRICS = ("bray", "ruzicka")
+BUILT_IN_METRICS = (*R_METRICS, *VEGAN_METRICS, "cosine", *CORRELATIONS)
 _SCIPY_NAMES = {"cityblock": "manhattan", "chebyshev": "maximum", "correlation": "pearson"}
 _NAME_A_SCALING = f" To choose a scaling by name, give scaling= one of {', '.join(SCALINGS)}."
 
@@ -62,7 +63,7 @@ def known_metric(metric: Metric) -> Metric:
     if callable(metric):
         return metric
     name = str(metric).lower()
-    if (name := _SCIPY_NAMES.get(name, name)) in BUILT_IN_METRICS or name == "precomputed":
+    if (name := _SCIPY_NAMES.get(name, name)) in (*BUILT_IN_METRICS, "jaccard", "precomputed"):
         return name
     from scipy.spatial import distance
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pydiana._dissimilarity.correlations import MEAN, SPREAD, UNTIED, VALUES, variance
+from pydiana._dissimilarity.extended import LIKE, Like
 from pydiana._dissimilarity.means import column_means
 from pydiana._runtime import WIDTH, Doubles, Indices, allocate, kernel, lanes, read_only
 
@@ -11,7 +12,7 @@ _BITS = 52  # of a double, free for use once 2**52 is added
 _BLOCK_CELLS = 2**16
 
 
-def row_features(values: Doubles, metric: str) -> Doubles:
+def row_features(values: Doubles, metric: str, bits: int) -> Doubles:
     """Return unit vectors for the cosine, or else the layout that `correlations` reads."""
     n, p = values.shape
     if metric == "cosine":
@@ -30,7 +31,7 @@ def row_features(values: Doubles, metric: str) -> Doubles:
     if metric != "kendall":
         step = WIDTH * (1 + _BLOCK_CELLS // (WIDTH * p))
         for start in range(0, n, step):
-            _set_moments(out[start : start + step])
+            _set_moments(out[start : start + step], bits)
     return out
 
 
@@ -45,19 +46,19 @@ def _near_one(values: Doubles) -> Doubles:
     return np.ldexp(values, -np.frexp(np.fmax.reduce(np.abs(values), axis=1, keepdims=True))[1])
 
 
-def _set_moments(points: Doubles) -> None:
+def _set_moments(points: Doubles, bits: int) -> None:
     n = len(points)
     features = np.zeros((points.shape[1], -(-n // WIDTH) * WIDTH))
     features[VALUES:, :n] = points[:, VALUES:].T
-    features[MEAN] = column_means(features[VALUES:], refined=True)
-    _fill_spreads(features)
+    features[MEAN] = column_means(features[VALUES:], bits, refined=True)
+    _fill_spreads(features, LIKE[bits])
     points[:, :VALUES] = features[:VALUES, :n].T
 
 
 @kernel
-def _fill_spreads(features: Doubles) -> None:
+def _fill_spreads(features: Doubles, like: Like) -> None:
     for at in range(0, features.shape[1], WIDTH):
-        lanes.store(features, SPREAD, at, lanes.sqrt(variance(features, at)), WIDTH)
+        lanes.store(features, SPREAD, at, lanes.sqrt(variance(features, at, like)), WIDTH)
 
 
 @kernel

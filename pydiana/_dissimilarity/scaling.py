@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._dissimilarity.means import column_means, column_sums
+from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM, PLATFORMS
 from pydiana._runtime import Doubles
 
 SCALINGS = ("none", "stand", "zscore", "zscore_n", "minmax")
@@ -28,7 +29,7 @@ class Scaling(NamedTuple):
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def learn_scaling(values: Doubles, name: str) -> Scaling:
+def learn_scaling(values: Doubles, name: str, platform: str = DEFAULT_PLATFORM) -> Scaling:
     """Learn one of `SCALINGS`, "daisy_stand", or the spectral method's "trimmed"."""
     if name == "minmax":
         low = np.fmin.reduce(values)
@@ -38,17 +39,18 @@ def learn_scaling(values: Doubles, name: str) -> Scaling:
         columns.sort(axis=1)
         low, high = _inner_range(columns)
         return Scaling(low, high - low)
-    shift = column_means(values)
+    bits = PLATFORMS[platform].bits
+    shift = column_means(values, bits)
     if name in ("stand", "daisy_stand"):  # diana takes R's mean where daisy takes colMeans
         refined = name == "stand"
-        deviations = np.abs(values - (column_means(values, refined) if refined else shift))
+        deviations = np.abs(values - (column_means(values, bits, refined) if refined else shift))
         overflows = np.isinf(deviations).any(axis=0)
-        return Scaling(shift, np.where(overflows, np.inf, column_means(deviations, refined)))
+        return Scaling(shift, np.where(overflows, np.inf, column_means(deviations, bits, refined)))
     squares = np.square(values - shift)
     if name == "zscore_n":
-        return Scaling(shift, np.sqrt(column_means(squares)))
+        return Scaling(shift, np.sqrt(column_means(squares, bits)))
     counts = len(values) - np.isnan(values).sum(axis=0)
-    return Scaling(shift, np.sqrt(column_sums(squares) / np.maximum(1, counts - 1)))
+    return Scaling(shift, np.sqrt(column_sums(squares, bits) / np.maximum(1, counts - 1)))
 
 
 def _inner_range(columns: Doubles) -> tuple[Doubles, Doubles]:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from pydiana._agglomerative import agglomerate
 from pydiana._dissimilarity import (
     Distances,
@@ -15,13 +13,11 @@ from pydiana._dissimilarity import (
     settled,
 )
 from pydiana._divisive import fit, fit_no_splinter
-from pydiana._input import Dissimilarity, Table, pair_offsets
+from pydiana._input import Dissimilarity, Table
 from pydiana._recipe.recipe import Recipe
 from pydiana._recipe.selection import after_selection
 from pydiana._recipe.transformation import transformed
 from pydiana._tree import Tree
-
-_SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 
 
 def distances_by(data: Table | Distances, recipe: Recipe, n_jobs: int | None = 1) -> Distances:
@@ -51,15 +47,6 @@ def tree_by(
     """Apply a recipe's method to its distances."""
     if recipe.method == "diana":
         return fit(distances, n_jobs, progress)
-    condensed = distances.condensed(n_jobs)
-    if not condensed.max() < _SAFE_TO_SQUARE:
-        raise distances.fault(
-            int(
-                np.searchsorted(
-                    pair_offsets(distances.n) + distances.n, condensed.argmax(), "right"
-                )
-            )
-        )
     if recipe.method == "no_splinter":
-        return fit_no_splinter(condensed, distances.n)
-    return agglomerate(condensed, distances.n, recipe.method)
+        return fit_no_splinter(distances.usable_condensed(n_jobs), distances.n)
+    return agglomerate(distances, recipe.method, n_jobs, progress)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity import DEFAULT_PLATFORM, Distances
 from pydiana._input import Table, own_names
 from pydiana._recipe.recipe import Recipe
 from pydiana._recipe.selection import (
@@ -45,9 +45,11 @@ def python_code(data: Table | Distances, recipe: Recipe, k: int) -> str | None:
         given, settings = "x", _settings(selected(data, recipe), after_selection(recipe))
         if recipe.by_dist or recipe.power != 1:
             maker = "daisy" if recipe.metric == "gower" else "dist"
-            given, settings = _call(maker, "x", settings), {}
+            given, settings = _call(maker, "x", settings | _platform(recipe)), {}
     if recipe.power != 1:
         given += f" ** {recipe.power:g}"
+    if recipe.method != "diana" or given == "x":
+        settings |= _platform(recipe)
     if recipe.method != "diana":
         settings["method"] = recipe.method
     cut = (
@@ -70,6 +72,10 @@ def python_code(data: Table | Distances, recipe: Recipe, k: int) -> str | None:
 def _call(function: str, given: str, settings: dict[str, Any]) -> str:
     arguments = [given, *(f"{name}={value!r}" for name, value in settings.items())]
     return f"pydiana.{function}({', '.join(arguments)})"
+
+
+def _platform(recipe: Recipe) -> dict[str, Any]:
+    return {} if recipe.platform == DEFAULT_PLATFORM else {"platform": recipe.platform}
 
 
 def _settings(table: Table, recipe: Recipe) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pydiana._dissimilarity import CORRELATIONS, Distances
+from pydiana._dissimilarity import CORRELATIONS, VEGAN_METRICS, Distances
 from pydiana._input import Schema, Table
 from pydiana._recipe.r_literals import r_numbers, r_positions, r_texts
 from pydiana._recipe.recipe import METRIC_WORDS, Recipe
@@ -134,6 +134,9 @@ def _distance_call(recipe: Recipe, by_diana: bool) -> str:
         return f'daisy(x, metric = "{recipe.metric}", warnType = FALSE)'
     if recipe.metric == "cosine":  # R has none of its own, and this one agrees to rounding
         return "as.dist(pmax(1 - tcrossprod(x / sqrt(rowSums(x^2))), 0))"
+    if recipe.metric in VEGAN_METRICS:
+        method = "bray" if recipe.metric == "bray" else "jaccard"
+        return f'vegan::vegdist(x, method = "{method}", na.rm = TRUE)'
     if recipe.metric in CORRELATIONS:
         use = 'if (anyNA(x)) "pairwise.complete.obs" else "everything"'
         return f'as.dist(1 - cor(t(x), method = "{recipe.metric}", use = {use}))'

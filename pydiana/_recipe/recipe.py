@@ -16,6 +16,8 @@ METRIC_WORDS = {
     "canberra": "Canberra distance",
     "binary": "binary distance",
     "minkowski": "Minkowski distance",
+    "bray": "Bray-Curtis dissimilarity",
+    "ruzicka": "vegan's Jaccard (Ruzicka) dissimilarity",
     "cosine": "cosine distance",
     "pearson": "1 - Pearson correlation",
     "spearman": "1 - Spearman correlation",

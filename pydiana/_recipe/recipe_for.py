@@ -16,6 +16,7 @@ from pydiana._dissimilarity import (
     weight_vector,
 )
 from pydiana._input import Table, tidy
+from pydiana._recipe.fitting import distances_by
 from pydiana._recipe.recipe import TRANSFORMS, Recipe
 from pydiana._recipe.selection import cell_texts, column_names, selected
 from pydiana._runtime import listing, positive_number, truth_value
@@ -72,6 +73,9 @@ def recipe_for(
     if weights is not None:
         pairs = zip(column_names(data), weight_vector(weights, data.schema).tolist(), strict=True)
         recipe = replace(recipe, weights=tuple(pair for pair in pairs if pair[1] != 1))
+    if measure.metric == "jaccard":
+        distances_by(selected(data, recipe), recipe)  # which refuses counts
+        recipe = replace(recipe, metric="binary")
     if measure.metric is None:
         mixed = selected(data, recipe).schema.mixed  # type: ignore[union-attr]
         recipe = replace(recipe, metric="gower" if mixed else "euclidean")

@@ -1,6 +1,6 @@
 """What every layer stands on: compilation, threads, messages and safe output."""
 
-from pydiana._runtime import atomics, lanes
+from pydiana._runtime import atomics, lanes, wide
 from pydiana._runtime.arguments import (
     as_seed,
     check_workers,
@@ -65,5 +65,6 @@ __all__ = [
     "warn",
     "where",
     "whole_number",
+    "wide",
     "write_files",
 ]
