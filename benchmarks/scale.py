@@ -68,7 +68,9 @@ def check_subtrees(tree, table, count=40):
             rows = np.sort(leaves)
             subtree = pydiana.Tree(np.searchsorted(rows, leaves), tree.height[start : stop - 1])
             equal += not any(compare_trees(subtree, r.answer(Case("", table[rows]))).values())
-        print(f"\n{equal} of {len(chosen)} subtrees of 300 to 1,000 rows equal {r.version()}.")
+        print(
+            f"\n{equal} of {len(chosen)} subtrees of 300 to 1,000 rows equal {r.machine.version}."
+        )
     return equal == len(chosen)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,9 @@ import pydiana
 from pydiana._cli import main
 from pydiana._input import as_table
 from pydiana._parity import check
-from pydiana._parity.case import Case, judge
+from pydiana._parity.case import Case
 from pydiana._parity.generated import generate
+from pydiana._parity.judge import judge
 from pydiana._parity.live import LiveR
 from pydiana._parity.recorded import read_recording
 
@@ -49,16 +51,20 @@ def test_without_r_the_suite_uses_the_recording_and_says_so(tmp_path, no_r):
     assert result.stdout.startswith("DIANA agrees with recorded R 4.")
     assert "Live R was not used" in result.stderr
     assert (report["verdict"], report["r"]["live"]) == ("agrees", False)
-    assert {case["status"] for case in report["cases"]} == {"agrees"} and report["spectral"]
+    assert {case["platform"] for case in report["cases"]} == {"x86-64", "linux-arm64"}
+    for case in report["cases"]:  # another C library may show in two kinds of case, and no other
+        calls_it = "logratio" in case["settings"] or "minkowski" in case["settings"]
+        assert case["status"] == "agrees" or (calls_it and case["status"] == "C library")
+    assert report["spectral"]
     page = (tmp_path / "out" / "parity.html").read_text(encoding="utf-8")
     assert page.split("<main>")[1].split("</p>")[0].endswith(report["summary"])
 
 
 def test_a_recording_that_is_one_bit_off_fails(tmp_path, monkeypatch):
-    version, recording = read_recording()
+    machine, recording = read_recording()
     case, answer = recording[0]
     answer["height"][4] = np.nextafter(answer["height"][4], 0)
-    monkeypatch.setattr(check, "read_recording", lambda: (version, [(case, answer)]))
+    monkeypatch.setattr(check, "read_recording", lambda _: (machine, [(case, answer)]))
     monkeypatch.setattr(check.spectral, "check_spectral_suite", list)
     result, report = run(tmp_path, "--recorded")
     assert (result.exit_code, report["verdict"]) == (1, "differs")
@@ -99,7 +105,8 @@ def test_a_seed_gives_its_case_back():
 @live_r
 def test_generated_cases():
     statuses = [case.status for case in check.sweep(range(300))]
-    assert statuses.count("agrees") > 290 and set(statuses) <= {"agrees", "both refuse"}
+    assert statuses.count("agrees") > 260 and statuses.count("tree only") == 15
+    assert not {"differs", "R failed"}.intersection(statuses)
 
 
 @live_r
@@ -108,7 +115,8 @@ def test_generated_cases():
     [
         ({}, ["--metric", "manhattan", "--stand"], "diana(manhattan, stand)"),
         ({"kind": ["u", "v"] * 20}, ["--weight", "a=2"], "daisy(gower, weights)"),
-        ({}, ["--metric", "braycurtis"], "diana(d)"),
+        ({}, ["--metric", "spearman"], "1 - cor(spearman)"),
+        ({}, ["--metric", "bray", "--scaling", "minmax"], "vegdist(bray, minmax)"),
     ],
 )
 def test_own_file(tmp_path, columns, options, settings):
@@ -117,6 +125,54 @@ def test_own_file(tmp_path, columns, options, settings):
     assert [case["settings"] for case in report["cases"]] == [settings]
     assert len(report["spectral"]) == (not columns)
     assert "<i>" not in (tmp_path / "out" / "parity.html").read_text(encoding="utf-8")
+
+
+@live_r
+@pytest.mark.parametrize("metric", ["cosine", "sqeuclidean"])
+def test_where_r_lacks_the_metric_each_output_says_so(tmp_path, metric):
+    result, report = run(tmp_path, survey(tmp_path), "--metric", metric)
+    assert result.exit_code == 0 and report["r"]["counts"] == {"tree only": 1}
+    pages = [(tmp_path / "out" / f"parity.{end}").read_text("utf-8") for end in ("html", "md")]
+    for text in (result.stdout, report["summary"], *pages):
+        assert "only the tree was checked" in text
+
+
+@live_r
+def test_a_tree_that_depends_on_the_platform():
+    rows = [[0.8, 0.3], [0.6, 0.8], [0.4, 0.3], [0.3, 0.5]]
+    result = pydiana.parity(rows, k=2)
+    assert result.verdict == "agrees" and 2 in result.dependence.values()
+    assert "depends on the platform" in repr(result) and "this R's arithmetic" in repr(result)
+    other = "linux-arm64" if result.machines[0].platform == "x86-64" else "x86-64"
+    elsewhere = pydiana.parity(rows, k=2, platform=other)
+    assert elsewhere.verdict == "differs" and "last bits and ties may differ" in repr(elsewhere)
+    assert "does not depend" in repr(pydiana.parity(rows, "manhattan", k=2))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"stand": True}, "stand applies to your own data"),
+        ({"data": [[1], [2]], "cases": 5}, "cases applies to the built-in suite"),
+        ({"recorded": True, "platform": "macos-arm64"}, "not recorded"),
+        ({"platform": "windows"}, "Use x86-64 for R on Windows"),
+    ],
+)
+def test_the_function_refuses_what_cannot_apply(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        pydiana.parity(**arguments)
+
+
+def test_only_a_known_other_library_excuses_a_last_bit():
+    case, answer = next(pair for pair in read_recording()[1] if pair[0].metric == "minkowski")
+    answer["dissimilarity"] = case.dissimilarity().values.copy()
+    at = np.argmax(~np.isin(answer["dissimilarity"], answer["height"]))
+    answer["dissimilarity"][at] *= 1 + 2**-52
+    assert judge(case, answer).status == judge(case, answer, {"log10"}).status == "differs"
+    excused = judge(case, answer, {"pow"})
+    assert excused.status == "C library" and "rounds pow otherwise" in excused.note
+    answer["dissimilarity"][at] *= 1 + 1e-9
+    assert judge(case, answer, {"pow"}).status == "differs"
 
 
 @live_r
@@ -133,4 +189,5 @@ def test_a_crash_is_reported_and_the_next_case_runs():
         threading.Timer(0.5, psutil.Process(r._process.pid).send_signal, [11]).start()
         result = judge(slow, r.answer(slow))
         assert result.status == "R failed" and "R crashed" in result.note
-        assert judge(generate(0), r.answer(generate(0))).status == "agrees"
+        case = replace(generate(0), platform=r.machine.platform)
+        assert judge(case, r.answer(case)).status == "agrees"

@@ -1,5 +1,7 @@
 """Property tests against live R. Every comparison is exact, except that of cosines."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -8,11 +10,12 @@ from hypothesis import strategies as st
 import pydiana
 from parity_tests import strategies
 from parity_tests.test_twin import RULES
+from pydiana._agglomerative import METHODS
 from pydiana._dissimilarity.means import column_means, column_sums
-from pydiana._parity.case import Case, judge
-from pydiana._parity.generated import generate
+from pydiana._parity.case import Case
+from pydiana._parity.judge import judge
 from pydiana._parity.live import LiveR
-from pydiana._parity.recorded import read_recording
+from pydiana._parity.recorded import RECORDED_PLATFORMS, read_recording
 from tests.tutorials import TUTORIALS
 
 pytestmark = [
@@ -20,6 +23,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:.*(constant|looks like distances)"),
 ]
 TREE_FIELDS = {"order", "height", "dc", "merge", "cut_k", "cut_height", "cophenetic"}
+HCLUST_FIELDS = {"order", "height", "merge", "cut_k"}
 PATCHY = strategies.with_missing(strategies.COMPLETE_TABLES, keep_first=False)
 
 
@@ -30,10 +34,12 @@ def r():
 
 
 def check(r, case, may_refuse=False):
-    result = judge(case, r.answer(case))
+    result = judge(
+        replace(case, platform=r.machine.platform), r.answer(case), r.machine.other_functions
+    )
     if not (may_refuse and result.status == "both refuse"):
-        assert result.status == "agrees", result
-        assert result.fields.keys() >= TREE_FIELDS
+        assert result.status in ("tree only" if case.tree_only else "agrees", "C library"), result
+        assert result.fields.keys() >= (TREE_FIELDS if case.method == "diana" else HCLUST_FIELDS)
 
 
 def varies(table):
@@ -82,7 +88,20 @@ def test_dist(r, method, table, power):
 @given(table=strategies.cells(st.tuples(st.integers(2, 12), st.integers(2, 16)), strategies.LIKERT))
 def test_correlations(r, method, table):
     table[:, 0] = table[:, 1] % 5 + 1  # no row is constant
-    check(r, Case("", table, "cor", method))
+    check(r, Case("", table, "cosine" if method == "cosine" else "cor", method))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=60)
+@given(table=strategies.TABLES, metric=strategies.METRICS)
+def test_hclust(r, method, table, metric):
+    check(r, Case("", table, "dist", metric, method=method))
+
+
+@pytest.mark.parametrize("metric", ["bray", "ruzicka"])
+@given(table=strategies.TABLES | PATCHY)
+def test_vegdist(r, metric, table):
+    check(r, Case("", np.abs(table), "vegdist", metric), may_refuse=not (table[:, 0] > 0).all())
 
 
 def test_data_sets_that_come_with_r(r):
@@ -98,23 +117,17 @@ def test_worked_examples(r):
         check(r, Case("", table, stand=True))
 
 
-@pytest.mark.parametrize("seed", range(400, 400 + 15 * 401, 401))
-def test_large_case_of_each_family(r, seed):
-    """Only large clusters move members in batches and share work between threads."""
-    case = generate(seed)
-    assert len(case.numbers()) > 1024
-    check(r, case, may_refuse=case.via != "diana" or case.name == "missing values")
-
-
 def test_recording_is_what_r_answers_now(r):
-    for case, recorded in read_recording()[1]:
-        if len(recorded["order"]) < 1000:
+    if r.machine.platform not in RECORDED_PLATFORMS:
+        pytest.skip(f"nothing is recorded for {r.machine.platform}")
+    for case, recorded in read_recording(r.machine.platform)[1]:
+        if len(recorded["order"]) < 1000 and not case.library_functions:
             live = r.answer(case)
-            for field in ("order", "height", "dc", "merge"):
+            for field in ("order", "height", "merge"):
                 assert np.array_equal(np.ravel(recorded[field]), live[field]), case.name
 
 
-def test_sums_and_means():
+def test_sums_and_means(r):
     from rpy2 import robjects
 
     rng = np.random.default_rng(0)
@@ -126,6 +139,6 @@ def test_sums_and_means():
     refined = list(robjects.r("function(x) apply(x, 2, mean, na.rm = TRUE)")(matrix))
     assert plain != refined
     for expected, refine in ((plain, False), (refined, True)):
-        assert column_means(table, refine).tolist() == expected
+        assert column_means(table, r.machine.arithmetic.bits, refine).tolist() == expected
     sums = robjects.r("function(x) apply(x, 2, sum, na.rm = TRUE)")(matrix)
-    assert column_sums(table).tolist() == list(sums)
+    assert column_sums(table, r.machine.arithmetic.bits).tolist() == list(sums)

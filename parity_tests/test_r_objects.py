@@ -239,8 +239,8 @@ def test_files_that_r_writes(r, tmp_path, code):
 
 def test_files_from_r_that_cannot_be_read(r, tmp_path):
     path = tmp_path / "saved"
-    r("save(iris, file = path)", path=str(path))
-    with pytest.raises(ValueError, match="saveRDS"):
+    r("save(iris, mtcars, file = path)", path=str(path))
+    with pytest.raises(ValueError, match=r"iris.*mtcars"):
         read_rds(path)
     r("saveRDS(1:2000000000, path)", path=str(path))
     with pytest.raises(ValueError, match="limit of"):

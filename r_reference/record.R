@@ -1,13 +1,14 @@
-# Record R's answers in answers.json, beside this script:
+# Record R's answers beside this script, in a file named after the platform:
 #
-#   Rscript r_reference/record.R FOLDER
+#   Rscript r_reference/record.R FOLDER PLATFORM
 #
 # FOLDER is sklearn/datasets/data in any installation of scikit-learn. Its data is not copied:
-# the recording holds a checksum of each input. Needs only R and its cluster package.
+# the recording holds a checksum of each input. Needs R with cluster and vegan.
 here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(here, "answer.R"))
 bundled <- commandArgs(trailingOnly = TRUE)[1]
-if (is.na(bundled)) stop("Give the path of scikit-learn's folder sklearn/datasets/data.")
+platform <- commandArgs(trailingOnly = TRUE)[2]
+if (is.na(platform)) stop("Give scikit-learn's folder sklearn/datasets/data, and the platform.")
 
 # The same checksum as Python's: little-endian doubles, with -1 for each NA.
 digest <- function(values) {
@@ -37,9 +38,11 @@ stored_column <- function(v) {
   list(type = type, values = as.numeric(v))
 }
 
-record <- function(name, x, ..., input = list(columns = unname(lapply(data.frame(x), stored_column)))) {
+# Distances that pass through the C library are kept `whole`, to show how far another one is off.
+record <- function(name, x, ..., whole = FALSE,
+                   input = list(columns = unname(lapply(data.frame(x), stored_column)))) {
   answer <- r_answer(x, ...)
-  long <- intersect(names(answer), c("dissimilarity", "cut_k", "cut_height", "cophenetic"))
+  long <- intersect(names(answer), c("dissimilarity"[!whole], "cut_k", "cut_height", "cophenetic"))
   answer[long] <- lapply(answer[long], function(v) if (length(v) > 100) digest(v) else v)
   list(name = name, input = input, settings = list(...), answer = answer)
 }
@@ -82,8 +85,10 @@ cases <- list(
   record_bundled("digits", "digits.csv.gz", 0),
   record("non-metric", loose, via = "precomputed"),
   record("mixed table", mixed, via = "daisy", metric = "gower"),
-  record("mixed table", mixed, via = "daisy", metric = "gower", weights = (1:8) / 4,
-         types = list(asymm = 5, symm = 6, logratio = 7, ordratio = 8))
+  record("mixed table", mixed, via = "daisy", metric = "gower", weights = (3:10) / 5,
+         types = list(asymm = 5, symm = 6, ordratio = 8)),
+  record("mixed table", mixed[1:25, ], via = "daisy", metric = "gower", types = list(logratio = 7),
+         whole = TRUE)
 )
 add <- function(name, ...) cases[[length(cases) + 1]] <<- record(name, tables[[name]], ...)
 for (name in names(tables)) {
@@ -96,6 +101,23 @@ for (method in c("euclidean", "manhattan", "maximum", "canberra")) {
   add("missing values", via = "dist", metric = method)
 }
 add("binary", via = "dist", metric = "binary")
-add("missing values", via = "dist", metric = "minkowski", power = 3)
+add("one decimal", via = "diana", zscore = TRUE)
+for (method in c("complete", "average", "single", "mcquitty", "centroid", "median", "ward.D",
+                 "ward.D2")) {
+  add("grid", via = "dist", method = method)
+}
+tables <- list(
+  "few rows" = with_gaps(draw(1:5, 25, 4)), "profiles" = round(matrix(rnorm(480), 60), 1),
+  "counts" = draw(c(0, 0, 0, 1:9), 50, 12) / 10
+)
+tables[["profiles with gaps"]] <- with_gaps(cbind(tables$profiles, round(bell, 1)))
+add("few rows", via = "dist", metric = "minkowski", power = 3, whole = TRUE)
+for (method in c("pearson", "spearman", "kendall")) {
+  for (name in c("profiles", "profiles with gaps")) add(name, via = "cor", metric = method)
+}
+for (method in c("bray", "ruzicka")) add("counts", via = "vegdist", metric = method)
 
-writeLines(json(list(r = r_version(), seed = seed, cases = cases)), file.path(here, "answers.json"))
+machine <- r_machine(file.path(here, "arithmetic.R"))
+machine <- lapply(machine, function(v) if (length(v) > 100) digest(v) else v)
+writeLines(json(list(machine = machine, seed = seed, cases = cases)),
+           file.path(here, sprintf("answers-%s.json", platform)))

@@ -74,4 +74,5 @@ def test_mistakes_end_with_status_2_and_flags_as_remedies(arguments, message):
 
 
 def test_control_codes_in_headings_do_not_reach_the_terminal():
-    assert "Numeric: \\x1b[31mx, y" in run(table="\x1b[31mx,y\n1,2\n5,3\n").stderr
+    shown = run("--encoding", "utf-8", table="\x1b[31mx,y\n1,2\n5,3\n").stderr
+    assert "Numeric: \\x1b[31mx, y" in shown

@@ -1,6 +1,5 @@
 """`audit`: read the inputs and the stated settings, and start the search."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -13,9 +12,9 @@ from pydiana._audit.result import AuditResult, InputRecord
 from pydiana._audit.search_space import SearchSpace
 from pydiana._audit.trials import Workers
 from pydiana._audit.verdict import decide
-from pydiana._dissimilarity import Distances, Measure, Weights, as_distances
-from pydiana._files import Options, Reading, load
-from pydiana._input import Dissimilarity, Table, Types, as_native, as_table, match_rows
+from pydiana._dissimilarity import Distances, Weights
+from pydiana._files import Options, Reading
+from pydiana._input import Table, Types, as_table, match_rows
 from pydiana._recipe import (
     METRIC_WORDS,
     Recipe,
@@ -23,6 +22,7 @@ from pydiana._recipe import (
     choosing_columns,
     column_names,
     file_input,
+    given_input,
     has_r_code,
     kept_columns,
     recipe_for,
@@ -143,15 +143,9 @@ def audit(
         "power": power,
         "platform": platform,
     }
-    precomputed, reading = str(metric).lower() == "precomputed", None
-    if isinstance(data, str | os.PathLike):
-        columns: dict[str, Any] = {"types": types or {}, "keep": keep or (), "drop": drop or ()}
-        data, reading = load(data, Options(kind="distances" if precomputed else None, **columns))
-    elif precomputed or isinstance(as_native(data), Dissimilarity):
-        data = as_distances(data, Measure("precomputed"), types, n_jobs)
-    else:
-        heading = getattr(getattr(data, "index", None), "name", None)
-        data, stated = as_table(data, types), with_names_column(stated, heading)
+    data, reading, stated = given_input(
+        data, types, stated, keep=() if keep is None else keep, drop=() if drop is None else drop
+    )
     if reading is None and (keep is not None or drop is not None):
         stated["drop"] = _dropped(as_table(data), keep, drop)
     workers = Workers(n_jobs, progress)

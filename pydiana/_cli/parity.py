@@ -14,7 +14,7 @@ from pydiana._cli.reading_options import reading_options
 from pydiana._cli.recipe_options import load_recipe, recipe_options
 
 _SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs", "dask")
-_ALWAYS = ("data", "out", "timeout")
+_ALWAYS = ("data", "out", "timeout", "platform")
 
 
 @click.command(short_help="Check the results against R and scikit-learn.")
@@ -82,6 +82,7 @@ def parity(
 
     With DATA (a file, or - for standard input), check that file against live R. Without it, run
     the built-in suite: against live R if there is one, and else against its recorded answers.
+    Unless --platform is given, the comparison is under that R's own arithmetic.
     """
     context = click.get_current_context()
     for option in context.command.params:
@@ -94,24 +95,27 @@ def parity(
     check_outputs([data] if data else [], [out / f"parity.{end}" for end in ("html", "json", "md")])
 
     from pydiana._parity import check_data, check_suite
-    from pydiana._report import parity_files, summarise
+    from pydiana._report import parity_files
     from pydiana._runtime import write_files
 
-    record = None
+    record, platform = None, steps.pop("platform")
     if data:
         table, recipe, record = load_recipe(data, reading, steps)
-        result = check_data(table, recipe, Path(record.source).name, k, timeout)
+        result = check_data(table, recipe, Path(record.source).name, k, platform, timeout)
     else:
         click.echo("Running the built-in suite. The first run also compiles.", err=True)
         with _on_dask(dask) if dask else nullcontext():
             result = check_suite(
-                recorded=recorded, generated=cases, first_seed=seed, timeout=timeout, n_jobs=jobs
+                recorded=recorded,
+                generated=cases,
+                first_seed=seed,
+                platform=platform,
+                timeout=timeout,
+                n_jobs=jobs,
             )
     write_files({out / name: text for name, text in parity_files(result, record).items()})
 
-    click.echo(summarise(result))
-    for note in dict.fromkeys(case.note for case in result.cases if case.status == "R failed"):
-        click.echo(note)
+    click.echo(repr(result))
     if not (result.live or recorded):
         click.echo(f"Live R was not used. {result.why_recorded}", err=True)
     click.echo(f"Report: {out / 'parity.html'}")

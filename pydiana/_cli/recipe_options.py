@@ -98,12 +98,10 @@ def load_recipe(
     path: str, reading: dict[str, Any], steps: dict[str, Any]
 ) -> tuple["Table | Distances", "Recipe", "Reading"]:
     """Read DATA, and check the recipe's options against it."""
-    from pydiana._recipe import choosing_columns, file_input, recipe_for, with_names_column
+    from pydiana._recipe import input_and_recipe
 
     found, record, steps = load_data(path, reading, steps)
-    data, aside = file_input(found, record, choosing_columns(steps))
-    steps = with_names_column(steps, record.names_from)
-    return data, recipe_for(data, **steps, drop=aside), record
+    return *input_and_recipe(found, record, steps), record
 
 
 def _weights(

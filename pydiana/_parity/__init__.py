@@ -1,7 +1,21 @@
 """Checks against R and scikit-learn. They return plain results, which reports render."""
 
 from pydiana._parity import check, spectral
-from pydiana._parity.case import CaseResult
-from pydiana._parity.check import Parity, check_data, check_suite
+from pydiana._parity.check import check_data, check_suite
+from pydiana._parity.judge import COSINE_TOLERANCE, CaseResult
+from pydiana._parity.parity import parity
+from pydiana._parity.platform_dependence import dependence_in_words, platform_dependence
+from pydiana._parity.result import Parity
 
-__all__ = ["CaseResult", "Parity", "check", "check_data", "check_suite", "spectral"]
+__all__ = [
+    "COSINE_TOLERANCE",
+    "CaseResult",
+    "Parity",
+    "check",
+    "check_data",
+    "check_suite",
+    "dependence_in_words",
+    "parity",
+    "platform_dependence",
+    "spectral",
+]

@@ -1,18 +1,19 @@
 """Run the built-in suite, or a user's own data, against R and scikit-learn."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity import Distances, known_platform
 from pydiana._input import Dissimilarity, Table
 from pydiana._parity import spectral
-from pydiana._parity.case import CORRELATION_TOLERANCE, Case, CaseResult, judge
+from pydiana._parity.case import Case
 from pydiana._parity.generated import generate
+from pydiana._parity.judge import CaseResult, judge
 from pydiana._parity.live import LiveR
-from pydiana._parity.recorded import read_recording
-from pydiana._parity.spectral import SpectralResult
+from pydiana._parity.platform_dependence import platform_dependence
+from pydiana._parity.recorded import RECORDED_PLATFORMS, read_recording
+from pydiana._parity.result import Parity
 from pydiana._recipe import (
     Recipe,
     after_selection,
@@ -23,32 +24,11 @@ from pydiana._recipe import (
     tree_by,
 )
 from pydiana._runtime import joblib_map, warn
+from pydiana._tree import Tree
 
 ROW_LIMIT = 20_000  # R needs hours and several GB here
 DEFAULT_CASES = 300
 _CASES_PER_TASK = 1000  # each task starts an R, which takes a second or two
-
-
-@dataclass(frozen=True)
-class Parity:
-    live: bool
-    version: str
-    cases: tuple[CaseResult, ...]
-    generated: tuple[CaseResult, ...] = ()
-    spectral: tuple[SpectralResult, ...] = ()
-    why_recorded: str = ""
-    why_no_spectral: str = ""
-    tolerance: float = CORRELATION_TOLERANCE
-
-    @property
-    def counts(self) -> Counter[str]:
-        return Counter(case.status for case in self.cases + self.generated)
-
-    @property
-    def verdict(self) -> str:
-        if self.counts["differs"] or any(case.status == "differs" for case in self.spectral):
-            return "differs"
-        return "incomplete" if self.counts["R failed"] else "agrees"
 
 
 def check_suite(
@@ -56,49 +36,84 @@ def check_suite(
     recorded: bool = False,
     generated: int | None = None,
     first_seed: int = 0,
+    platform: str | None = None,
     timeout: float = 600,
     n_jobs: int | None = None,
 ) -> Parity:
-    """Check the built-in cases against live R if it starts, and else against its recording.
+    """Check the built-in cases against live R if it starts, and else against its recordings.
 
-    Asking for `generated` cases demands live R, as only the built-in ones are recorded.
+    Asking for `generated` cases demands live R, as only the built-in ones are recorded. The
+    `platform` is by default that of the R which answers.
     """
-    version, recording = read_recording()
-    why = "The recording was asked for."
-    if not recorded:
-        try:
-            with LiveR(timeout) as r:
-                live_version = r.version()
-                cases = _ask(r, [*(case for case, _ in recording), *r.own_cases()])
-        except ImportError as error:
-            if generated:
-                raise
-            why = str(error)
-        else:
-            count = DEFAULT_CASES if generated is None else generated
-            swept = sweep(range(first_seed, first_seed + count), timeout, n_jobs)
-            return Parity(True, live_version, cases, swept, tuple(spectral.check_spectral_suite()))
-    _warm_up()
-    cases = tuple(judge(case, answer) for case, answer in recording)
+    platform = platform and known_platform(platform)
+    if recorded and generated:
+        raise ValueError("Generated cases need live R. Ask for either them or the recording.")
+    if recorded:
+        return _check_recordings(platform, "The recording was asked for.")
+    try:
+        with LiveR(timeout) as r:
+            machine = r.machine
+            named = [*(case for case, _ in read_recording()[1]), *r.own_cases()]
+            cases = _ask(r, named, platform)
+    except ImportError as error:
+        if generated:
+            raise
+        return _check_recordings(platform, str(error))
+    count = DEFAULT_CASES if generated is None else generated
+    swept = sweep(range(first_seed, first_seed + count), platform, timeout, n_jobs)
     return Parity(
-        False, version, cases, (), tuple(spectral.check_spectral_suite()), why_recorded=why
+        live=True,
+        machines=(machine,),
+        cases=cases,
+        generated=swept,
+        spectral=tuple(spectral.check_spectral_suite()),
+        skipped=len(named) + count - len(cases) - len(swept),
     )
 
 
-def sweep(seeds: range, timeout: float = 600, n_jobs: int | None = None) -> tuple[CaseResult, ...]:
+def _check_recordings(platform: str | None, why: str) -> Parity:
+    if platform not in (None, *RECORDED_PLATFORMS):
+        raise ValueError(
+            f"R's answers on {platform} are not recorded. "
+            f"Choose {' or '.join(RECORDED_PLATFORMS)}, or run against live R."
+        )
+    recordings = [read_recording(each) for each in ([platform] if platform else RECORDED_PLATFORMS)]
+    _warm_up()
+    return Parity(
+        live=False,
+        machines=tuple(machine for machine, _ in recordings),
+        cases=tuple(
+            judge(case, answer, machine.other_functions)
+            for machine, answers in recordings
+            for case, answer in answers
+        ),
+        spectral=tuple(spectral.check_spectral_suite()),
+        why_recorded=why,
+    )
+
+
+def sweep(
+    seeds: range, platform: str | None = None, timeout: float = 600, n_jobs: int | None = None
+) -> tuple[CaseResult, ...]:
     """Check the generated case of each seed against live R, on joblib's current backend."""
     tasks = [seeds[at : at + _CASES_PER_TASK] for at in range(0, len(seeds), _CASES_PER_TASK)]
-    parts = joblib_map(partial(_sweep, timeout=timeout), tasks, n_jobs, None, "Thousands of cases")
+    task = partial(_sweep, platform=platform, timeout=timeout)
+    parts = joblib_map(task, tasks, n_jobs, None, "Thousands of cases")
     return tuple(result for part in parts for result in part)
 
 
-def _sweep(seeds: range, timeout: float) -> tuple[CaseResult, ...]:
+def _sweep(seeds: range, platform: str | None, timeout: float) -> tuple[CaseResult, ...]:
     with LiveR(timeout) as r:
-        return _ask(r, map(generate, seeds))
+        return _ask(r, map(generate, seeds), platform)
 
 
 def check_data(
-    data: Table | Distances, recipe: Recipe, name: str, k: int = 3, timeout: float = 600
+    data: Table | Distances,
+    recipe: Recipe,
+    name: str,
+    k: int = 3,
+    platform: str | None = None,
+    timeout: float = 600,
 ) -> Parity:
     """Check a recipe's tree against live R, and the spectral method at `k` clusters."""
     chosen = selected(data, recipe)
@@ -107,21 +122,35 @@ def check_data(
             f"{name} has {chosen.n:,} rows, but R would need hours for more than "
             f"{ROW_LIMIT:,}. Check a sample of the rows."
         )
+
+    def distances_on(platform: str) -> Distances:
+        there = replace(recipe, platform=platform)
+        return distances_by(selected(data, there), there, None)
+
+    def fit_on(platform: str) -> Tree:
+        return tree_by(distances_on(platform), recipe, None)
+
     distances = distances_by(chosen, recipe, None)
-    tree_by(distances, recipe, None)  # bad input is the user's to fix before R is troubled
+    tree = tree_by(distances, recipe, None)  # bad input is the user's to fix before R is troubled
     if distances.encoding and distances.encoding.caution:
         warn(distances.encoding.caution)
-    if (
-        has_r_code(recipe)
-        and recipe.metric != "cosine"
-        and (isinstance(data, Table) or recipe.steps)
-    ):
-        case = Case(name, data, "recipe", recipe=recipe)
-    else:
-        given = f" (R is given pydiana's {recipe.metric} distances)" * isinstance(data, Table)
-        case = Case(name + given, Dissimilarity(distances.condensed()), "precomputed")
     with LiveR(timeout) as r:
-        result = Parity(True, r.version(), _ask(r, [case]))
+        machine = r.machine
+        if (platform := known_platform(platform or machine.platform)) != tree.platform:
+            distances, tree = distances_on(platform), fit_on(platform)
+        in_r = has_r_code(recipe) and recipe.metric != "cosine"
+        if in_r and (isinstance(data, Table) or recipe.power != 1 or chosen is not data):
+            case = Case(name, data, "recipe", recipe=recipe)
+        else:
+            given = Dissimilarity(distances.condensed())
+            case = Case(name, given, "precomputed", "euclidean" if in_r else recipe.metric)
+        if case.needs_vegan and not machine.has_vegan:
+            raise ImportError('This R lacks vegan. Install it in R with: install.packages("vegan")')
+        (found,) = _ask(r, [case], platform)
+    if found.status == "C library" and (found.fields["order"] or found.fields["merge"]):
+        found = replace(found, status="differs")  # whatever the cause, these clusters are not R's
+    dependence = platform_dependence(tree, fit_on)
+    result = Parity(live=True, machines=(machine,), cases=(found,), dependence=dependence)
     if isinstance(chosen, Distances) or chosen.schema.special:
         return replace(result, why_no_spectral="It needs a table of numbers.")
     try:
@@ -131,12 +160,15 @@ def check_data(
         return replace(result, why_no_spectral=str(error))
 
 
-def _ask(r: LiveR, cases: Iterable[Case]) -> tuple[CaseResult, ...]:
+def _ask(r: LiveR, cases: Iterable[Case], platform: str | None) -> tuple[CaseResult, ...]:
     _warm_up()
-    return tuple(judge(case, r.answer(case)) for case in cases)
+    machine = r.machine
+    runnable = (case for case in cases if machine.has_vegan or not case.needs_vegan)
+    placed = (replace(case, platform=platform or machine.platform) for case in runnable)
+    return tuple(judge(case, r.answer(case), machine.other_functions) for case in placed)
 
 
 def _warm_up() -> None:
-    """Compile first, so that the timings are of the work alone."""
+    """Compile the fit first, so that most timings are of the work alone."""
     case = Case("", [[0, 1], [2, 4], [4, 3]], "dist")
     case.tree(case.dissimilarity())

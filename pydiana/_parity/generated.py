@@ -1,18 +1,20 @@
 """Seeded inputs that aim at ties. A seed alone gives its case back."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from pydiana._dissimilarity import SCALINGS
+from pydiana._agglomerative import METHODS
+from pydiana._dissimilarity import BUILT_IN_METRICS, CORRELATIONS, SCALINGS, VEGAN_METRICS
 from pydiana._input import Dissimilarity, as_table
-from pydiana._parity.case import Case
+from pydiana._parity.case import Case, Route
 from pydiana._recipe import TRANSFORMS, recipe_for
 
-_LARGE_EVERY = 401  # a prime, so that large cases fall on every family in turn
+LARGE_EVERY = 997  # a prime, so that large cases fall on every family in turn
 
 
 def _grid(rng: Generator, n: int, p: int) -> np.ndarray:
@@ -60,6 +62,10 @@ _FAMILIES = (
     "daisy, mixed",
     "dist",
     "correlation",
+    "correlation, missing values",
+    "cosine",
+    "abundances",
+    "hclust",
     "recipe",
 )
 
@@ -101,52 +107,82 @@ def _recipe(rng: Generator, n: int, p: int) -> dict[str, Any]:
     counts[4:, 2:][rng.random((n - 4, p - 2)) < some(0, 0, 0.1)] = np.nan
     groups = ["a", "b", "a", "b", "c", *rng.choice(["a", "b", "c"], n - 5)]
     table = as_table(pd.DataFrame(counts).assign(group=groups))
-    metric = some("gower", "euclidean", "manhattan", "maximum", "canberra", "minkowski")
+    metric = some(*(name for name in BUILT_IN_METRICS if name != "cosine"))
+    scalings = ["none"] if metric in ("gower", *VEGAN_METRICS) else SCALINGS
+    transforms = ("log1p", "sqrt") if metric in VEGAN_METRICS else TRANSFORMS
     transpose = metric != "gower" and some(False, True)
     recipe = recipe_for(
         table,
         metric,
-        scaling=None if metric == "gower" else some(*SCALINGS),
+        scaling=some(*scalings),
         p=some(1.5, 3) if metric == "minkowski" else None,
         exclude=some(None, {"group": "c"}, {"name": n - 1}),
         drop=() if metric == "gower" else ("group",),
         complete_rows=some(False, True),
         transpose=transpose,
-        transform=some(None, *TRANSFORMS),
+        transform=some(None, *transforms),
         power=some(None, None, 2, 0.5),
     )
     return {"data": table, "recipe": recipe}
 
 
-def generate(seed: int) -> Case:
-    """Return the case of this seed. Most have under 80 rows; one in 401 has over 1,000."""
+def _profiles(rng: Generator, n: int, p: int, gaps: bool) -> np.ndarray:
+    """Rows that vary, as a correlation needs."""
+    kind = str(rng.choice(["Gaussian", "Likert", "one decimal", "binary", "duplicate rows"]))
+    table = np.array(_TABLES[kind](rng, n, p + int(rng.choice([2, 2, 10]))), np.float64)
+    if gaps:
+        table[:, 2:][rng.random((n, table.shape[1] - 2)) < 0.15] = np.nan
+    table[table[:, 0] == table[:, 1], 0] += 1
+    return table
+
+
+def _abundances(rng: Generator, n: int, p: int) -> np.ndarray:
+    """Counts or covers, most of them 0. Now and then a site is empty, or a count is missing."""
+    table = rng.integers(1, rng.choice([2, 4, 30]), (n, 3 * p)) / rng.choice([1, 1, 10])
+    table[rng.random(table.shape) < rng.choice([0.3, 0.8])] = 0
+    table[np.arange(1, n), rng.integers(3 * p, size=n - 1)] += 1
+    table[:, 1:][rng.random((n, 3 * p - 1)) < rng.choice([0, 0, 0.05])] = np.nan
+    return table
+
+
+def generate(seed: int, rows: int | None = None) -> Case:
+    """Return the case of this seed. Most have under 80 rows; one in 997 has 1,100 to 2,500."""
     rng = np.random.default_rng(seed)
     name = _FAMILIES[seed % len(_FAMILIES)]
     low, high = [(2, 8), (8, 80), (80, 250)][rng.choice(3, p=[0.15, 0.8, 0.05])]
-    if seed % _LARGE_EVERY == _LARGE_EVERY - 1:
-        low, high = 1100, 1400
+    if seed % LARGE_EVERY == LARGE_EVERY - 1:
+        low, high = (1100, 1500) if rng.random() < 0.8 else (1500, 2501)
     n, p = int(rng.integers(low, high)), int(rng.integers(1, 7))
-    metric = str(rng.choice(["euclidean", "manhattan"]))
+    n, metric = rows or n, str(rng.choice(["euclidean", "manhattan"]))
+    case = partial(Case, name, seed=seed)
 
     if name == "non-metric":
         values = rng.integers(rng.integers(2), rng.choice([2, 4, 10]), n * (n - 1) // 2)
-        return Case(name, Dissimilarity(values / rng.choice([1, 3, 10])), "precomputed", seed=seed)
+        return case(Dissimilarity(values / rng.choice([1, 3, 10])), "precomputed")
     if name == "daisy, mixed":
-        return Case(name, via="daisy", metric="gower", seed=seed, **_mixed(rng, n, p))
+        return case(via="daisy", metric="gower", **_mixed(rng, n, p))
     if name == "recipe":
-        return Case(name, via="recipe", seed=seed, **_recipe(rng, n, p))
-    if name == "correlation":
-        table = rng.normal(size=(n, p + 3)).round(1)
-        table[:, 0] = table[:, 1] + 1  # no constant row
-        metric = str(rng.choice(["cosine", "pearson", "spearman", "kendall"]))
-        return Case(name, table, "cor", metric, seed=seed)
+        return case(via="recipe", **_recipe(rng, n, p))
+    if name == "cosine":
+        return case(_profiles(rng, n, p, False), "cosine", "cosine")
+    if name.startswith("correlation"):
+        metric, gaps = str(rng.choice(CORRELATIONS)), name != "correlation"
+        if gaps and metric != "pearson":  # R ranks each pair in an interpreted loop
+            n = min(n, 40)
+        return case(_profiles(rng, n, p, gaps), "cor", metric)
+    if name == "abundances":
+        return case(_abundances(rng, n, p), "vegdist", str(rng.choice(VEGAN_METRICS)))
 
-    source = name if name in _TABLES else str(rng.choice(["Gaussian", "Likert", "missing values"]))
+    sources = ["Gaussian", "Likert", "missing values", "one decimal", "grid"]
+    source = name if name in _TABLES else str(rng.choice(sources))
     table = np.array(_TABLES[source](rng, n, p), np.float64)
+    if name == "hclust":
+        return case(table, "dist", metric, method=str(rng.choice(METHODS)))
     if name == "dist":
         methods = ["euclidean", "manhattan", "maximum", "canberra", "binary", "minkowski"]
         power = float(rng.choice([0.5, 1, 1.5, 2, 3]))
-        return Case(name, table, "dist", str(rng.choice(methods)), power=power, seed=seed)
+        return case(table, "dist", str(rng.choice(methods)), power=power)
     varies = bool((np.fmax.reduce(table) > np.fmin.reduce(table)).all())
-    stand = varies and rng.random() < 0.3
-    return Case(name, table, "diana" if name in _TABLES else "daisy", metric, stand, seed=seed)
+    scaling = rng.choice(["none", "stand", "zscore"], p=[0.6, 0.25, 0.15]) if varies else "none"
+    via: Route = "diana" if name in _TABLES else "daisy"
+    return case(table, via, metric, bool(scaling == "stand"), zscore=bool(scaling == "zscore"))

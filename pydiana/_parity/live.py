@@ -1,15 +1,18 @@
 """Ask live R for its answers."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
-from pydiana._dissimilarity import Distances, weight_vector
+from pydiana._dissimilarity import CORRELATIONS, Distances, weight_vector
 from pydiana._input import Dissimilarity, Table, as_table
 from pydiana._parity.case import Case
+from pydiana._parity.machine import Machine
 from pydiana._parity.recorded import REFERENCE
 from pydiana._recipe import Recipe, frame_in_r, r_fit, r_selection
 from pydiana._robjects import decode_object, encode_object
 from pydiana._rvalues import NULL, RFailure, RValue, RWorker, doubles, logicals, named_list, strings
+
+_PROBE_SECONDS = 120  # a user's time limit is for the cases
 
 
 class LiveR(RWorker):
@@ -18,8 +21,13 @@ class LiveR(RWorker):
     def __init__(self, timeout: float = 600) -> None:
         super().__init__(REFERENCE / "answer.R", timeout)
 
-    def version(self) -> str:
-        return str(self.call("r_version", named_list({})).text)
+    def __enter__(self) -> Self:
+        """Start R, and find out by experiment how it rounds."""
+        super().__enter__()
+        probe = strings([str(REFERENCE / "arithmetic.R")])
+        request = "r_machine", named_list({"probe": probe})
+        self.machine = Machine.of(_as_mapping(self._exchange(request, _PROBE_SECONDS)))
+        return self
 
     def dataset(self, name: str) -> Any:
         """Return one of R's own data sets as a DataFrame."""
@@ -35,7 +43,9 @@ class LiveR(RWorker):
             "metric": strings([case.metric]),
             "stand": logicals(case.stand),
             "power": doubles(case.power),
-            "given": encode_object(case.dissimilarity()) if case.via == "cor" else NULL,
+            "zscore": logicals(case.zscore),
+            "method": strings([case.method]),
+            "given": encode_object(case.dissimilarity()) if case.via == "cosine" else NULL,
         }
         if case.types or case.weights is not None:
             schema = as_table(case.data, case.types).schema
@@ -52,10 +62,7 @@ class LiveR(RWorker):
             reply = self.call("r_answer", named_list(arguments))
         except RFailure as failure:
             return {"failure": str(failure)}
-        answer: dict[str, Any] = {
-            name: value.text if value.kind == "character" else value.floats()
-            for name, value in zip(reply.attribute("names").data, reply.data, strict=True)
-        }
+        answer = _as_mapping(reply)
         return answer | {"seconds": float(answer["seconds"][0])}
 
     def own_cases(self) -> Iterator[Case]:
@@ -66,6 +73,11 @@ class LiveR(RWorker):
             yield Case(f"R's {name}", numbers, metric="manhattan", stand=True)
         for name in ("iris", "flower", "plantTraits", "animals"):
             yield Case(f"R's {name}", self.dataset(name), "daisy", "gower")
+        for metric in CORRELATIONS:
+            yield Case("R's mtcars", self.dataset("mtcars"), "cor", metric, zscore=True)
+        yield Case(
+            "R's USArrests", self.dataset("USArrests"), "dist", zscore=True, method="ward.D2"
+        )
         types = {"asymm": [0, 2], "symm": [1], "ordratio": [6], "logratio": [7]}
         weights = [1, 2, 1, 0.5, 3, 1, 1.5, 1]
         yield Case("R's flower", self.dataset("flower"), "daisy", "gower", False, types, weights)
@@ -73,6 +85,13 @@ class LiveR(RWorker):
         yield Case("R's plantTraits", self.dataset("plantTraits"), "daisy", "gower", types=traits)
         binary = {"symm": range(3), "asymm": range(3, 6)}
         yield Case("R's animals", self.dataset("animals") - 1, "daisy", "gower", types=binary)
+
+
+def _as_mapping(reply: RValue) -> dict[str, Any]:
+    return {
+        name: value.text if value.kind == "character" else value.floats()
+        for name, value in zip(reply.attribute("names").data, reply.data, strict=True)
+    }
 
 
 def _running(data: Table | Distances, recipe: Recipe) -> dict[str, RValue]:

@@ -8,22 +8,34 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import Dissimilarity
 from pydiana._parity.case import Case
+from pydiana._parity.machine import Machine
 from pydiana._tree import Digest
 
+RECORDED_PLATFORMS = (DEFAULT_PLATFORM, "linux-arm64")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package. A checkout has it alongside.
 REFERENCE = (_PACKAGE if (_PACKAGE / "r_reference").is_dir() else _PACKAGE.parent) / "r_reference"
 
 
-def read_recording() -> tuple[str, list[tuple[Case, dict[str, Any]]]]:
-    """Return the version of R that answered, and each case with its answer."""
-    recording = json.loads((REFERENCE / "answers.json").read_text(encoding="utf-8"))
-    return recording["r"], list(_cases(recording))
+def read_recording(
+    platform: str = DEFAULT_PLATFORM,
+) -> tuple[Machine, list[tuple[Case, dict[str, Any]]]]:
+    """Return the R that answered on a platform, and each case with its answer."""
+    recording = json.loads((REFERENCE / f"answers-{platform}.json").read_text(encoding="utf-8"))
+    machine = Machine.of({name: _stored(value) for name, value in recording["machine"].items()})
+    return machine, list(_cases(recording, machine.platform))
 
 
-def _cases(recording: dict[str, Any]) -> Iterator[tuple[Case, dict[str, Any]]]:
+def _stored(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    return Digest(**value) if isinstance(value, dict) else np.array(value, np.float64)[()]
+
+
+def _cases(recording: dict[str, Any], platform: str) -> Iterator[tuple[Case, dict[str, Any]]]:
     for entry in recording["cases"]:
         settings, stored = entry["settings"], entry["input"]
         settings["types"] = {kind: [k - 1] for kind, k in settings.get("types", {}).items()}
@@ -37,13 +49,10 @@ def _cases(recording: dict[str, Any]) -> Iterator[tuple[Case, dict[str, Any]]]:
             )
         if settings["via"] == "precomputed":
             data = Dissimilarity(data[0])
-        answer: dict[str, Any] = {
-            name: Digest(**value) if isinstance(value, dict) else np.array(value, np.float64)[()]
-            for name, value in entry["answer"].items()
-        }
-        for name in ("ks", "cut_heights"):
+        answer = {name: _stored(value) for name, value in entry["answer"].items()}
+        for name in {"ks", "cut_heights"}.intersection(answer):
             answer[name] = np.atleast_1d(answer[name])
-        yield Case(entry["name"], data, seed=seed, **settings), answer
+        yield Case(entry["name"], data, seed=seed, platform=platform, **settings), answer
 
 
 def _column(stored: dict[str, Any]) -> Any:

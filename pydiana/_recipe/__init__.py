@@ -4,7 +4,13 @@ from pydiana._recipe import evidence
 from pydiana._recipe.cautions import cautions_about, outlier_note
 from pydiana._recipe.clustering import Clustering, cluster_by
 from pydiana._recipe.evidence import Evidence, evidence_for
-from pydiana._recipe.file_input import choosing_columns, file_input, with_names_column
+from pydiana._recipe.file_input import (
+    choosing_columns,
+    file_input,
+    given_input,
+    input_and_recipe,
+    with_names_column,
+)
 from pydiana._recipe.fitting import distances_by, tree_by
 from pydiana._recipe.python_code import python_code
 from pydiana._recipe.r_code import has_r_code, r_fit, r_selection
@@ -42,8 +48,10 @@ __all__ = [
     "evidence_for",
     "file_input",
     "frame_in_r",
+    "given_input",
     "has_r_code",
     "identifying_numbers",
+    "input_and_recipe",
     "kept_columns",
     "kept_rows",
     "measured_columns",

@@ -1,11 +1,41 @@
-"""What the reader found in a file, as the input of a recipe."""
+"""A file, or an object, as the input of a recipe."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydiana._dissimilarity import Distances, as_distances
-from pydiana._files import Reading
-from pydiana._input import Dissimilarity, Table, as_table, content_of, row_numbers
+from pydiana._dissimilarity import Distances, Measure, as_distances
+from pydiana._files import Options, Reading, load
+from pydiana._input import Dissimilarity, Table, Types, as_native, as_table, content_of, row_numbers
+from pydiana._recipe.recipe import Recipe
+from pydiana._recipe.recipe_for import recipe_for
+
+
+def given_input(
+    data: Any, types: Types | None, settings: Mapping[str, Any], **columns: Any
+) -> tuple[Any, Reading | None, dict[str, Any]]:
+    """Read a path as `read_table` does, and take an object as given.
+
+    Return the data, the record of any file, and the `settings` as they apply to it.
+    """
+    precomputed = str(settings["metric"]).lower() == "precomputed"
+    if isinstance(data, str | os.PathLike):
+        options = Options(kind="distances" if precomputed else None, types=types or {}, **columns)
+        return *load(data, options), dict(settings)
+    if precomputed or isinstance(as_native(data), Dissimilarity):
+        return as_distances(data, Measure("precomputed"), types), None, dict(settings)
+    heading = getattr(getattr(data, "index", None), "name", None)
+    return as_table(data, types), None, with_names_column(settings, heading)
+
+
+def input_and_recipe(
+    data: Any, reading: Reading | None, settings: Mapping[str, Any]
+) -> tuple[Table | Distances, Recipe]:
+    """Check the settings against what `given_input` returns."""
+    if reading is None:
+        return data, recipe_for(data, **settings)
+    data, aside = file_input(data, reading, choosing_columns(settings))
+    return data, recipe_for(data, **with_names_column(settings, reading.names_from), drop=aside)
 
 
 def file_input(
@@ -39,7 +69,7 @@ def choosing_columns(settings: Mapping[str, Any]) -> list[Any]:
     return [
         key
         for step in ("exclude", "only")
-        if isinstance(settings[step], Mapping)
+        if isinstance(settings.get(step), Mapping)
         for key in settings[step]
     ]
 
@@ -48,7 +78,7 @@ def with_names_column(settings: Mapping[str, Any], heading: Any) -> dict[str, An
     """Let the steps that choose rows call the row names by the `heading` that they had."""
     folded, renamed = str(heading).casefold(), dict(settings)
     for step in ("exclude", "only"):
-        if heading is not None and isinstance(given := settings[step], Mapping):
+        if heading is not None and isinstance(given := settings.get(step), Mapping):
             renamed[step] = {
                 None if str(key).casefold() == folded else key: given[key] for key in given
             }

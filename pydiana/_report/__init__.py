@@ -2,6 +2,6 @@
 
 from pydiana._report.audit import audit_files
 from pydiana._report.cluster import cluster_page
-from pydiana._report.parity import parity_files, summarise
+from pydiana._report.parity import parity_files
 
-__all__ = ["audit_files", "cluster_page", "parity_files", "summarise"]
+__all__ = ["audit_files", "cluster_page", "parity_files"]

@@ -7,15 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from pydiana._files import Reading
 from pydiana._report.render import render, to_json
-from pydiana._runtime import counted, versions
+from pydiana._runtime import versions
 
 if TYPE_CHECKING:  # it loads scikit-learn, which an audit's report does without
     from pydiana._parity import CaseResult, Parity
 
 _MOST_LISTED = 1000  # generated cases; of a longer sweep, only those that do not agree
+_STATUSES = {
+    "agrees": "Equal in every field",
+    "tree only": "Only the tree checked",
+    "C library": "C library's last bits",
+    "both refuse": "Both refuse",
+    "differs": "Differs",
+    "R failed": "R failed",
+}
+_ALWAYS, _UNEQUAL = ("agrees", "differs"), ("C library", "differs", "R failed")
 _FIELDS = {
     "dissimilarity": "distances",
-    "correlation": "correlation",
+    "cosine": "cosine distances",
     "order": "order",
     "height": "height",
     "dc": "dc",
@@ -26,49 +35,38 @@ _FIELDS = {
 }
 
 
-def summarise(parity: "Parity") -> str:
-    """Return the report's first line."""
-    counts, source = parity.counts, f"{'live' if parity.live else 'recorded'} {parity.version}"
-    cases = counted(counts.total(), "case")
-    if counts["differs"]:
-        line = f"DIANA differs from {source} in {counts['differs']:,} of {cases}."
-    elif counts["R failed"]:
-        line = f"No answer from {source} in {counts['R failed']:,} of {cases}."
-    else:
-        line = f"DIANA agrees with {source}: {counts['agrees']:,} of {cases} equal in every field"
-        line += (
-            f"; both refuse the other {counts['both refuse']:,}." if counts["both refuse"] else "."
-        )
-    if spectral := Counter(case.status for case in parity.spectral):
-        line += (
-            f" Spectral method against scikit-learn: {spectral['agrees']} agreeing, "
-            f"{spectral['differs']} differing, {spectral['ill-posed']} ill-posed."
-        )
-    return line
-
-
-def _families(cases: Sequence["CaseResult"]) -> list[dict[str, Any]]:
+def _kinds(r: "Parity") -> list[dict[str, Any]]:
+    """Count the cases by the R function that makes their distances, or by their family."""
     groups = defaultdict(list)
-    for case in cases:
-        groups[case.name].append(case)
-    return [
-        {
-            "name": name,
-            "counts": Counter(case.status for case in group),
-            "rows": f"{min(case.rows for case in group)} to {max(case.rows for case in group):,}",
-            "seconds": round(sum(case.seconds for case in group), 6),
-            "r_seconds": round(sum(case.r_seconds or 0 for case in group), 6),
-        }
-        for name, group in groups.items()
-    ]
+    for case in r.cases:
+        platform = f" on {case.platform}" * (len(r.machines) > 1)
+        function = case.settings.partition("(")[0]
+        groups[case.name if r.dependence is not None else f"named{platform}: {function}"].append(
+            case
+        )
+    for case in r.generated:
+        groups[f"generated: {case.name}"].append(case)
+    return [_totals(name, group) for name, group in groups.items()]
+
+
+def _totals(name: str, cases: Sequence["CaseResult"]) -> dict[str, Any]:
+    rows = sorted(case.rows for case in cases)
+    return {
+        "name": name,
+        "counts": Counter(case.status for case in cases),
+        "rows": " to ".join(dict.fromkeys((f"{rows[0]:,}", f"{rows[-1]:,}"))),
+        "seconds": round(sum(case.seconds for case in cases), 6),
+        "r_seconds": round(sum(case.r_seconds or 0 for case in cases), 6),
+    }
 
 
 def parity_files(r: "Parity", reading: Reading | None = None) -> dict[str, str]:
     """Return the text of each file by its name."""
-    shared = {"summary": summarise(r), "verdict": r.verdict, "versions": versions()}
+    shared = {"summary": r.summary, "notes": r.notes, "verdict": r.verdict, "versions": versions()}
     listed = r.generated
     if len(listed) > _MOST_LISTED:
-        listed = tuple(case for case in listed if case.status in ("differs", "R failed"))
+        listed = tuple(case for case in listed if case.status in _UNEQUAL)
+    kinds = _kinds(r)
     page = {
         **shared,
         "r": r,
@@ -76,21 +74,26 @@ def parity_files(r: "Parity", reading: Reading | None = None) -> dict[str, str]:
         "spectral": r.spectral,
         "fields": {k: v for k, v in _FIELDS.items() if any(k in c.fields for c in r.cases)},
         "labels": _FIELDS,
-        "families": _families(r.generated),
-        "failures": [c for c in r.cases + r.generated if c.status in ("differs", "R failed")],
-        "tolerance": r.tolerance,
+        "kinds": kinds,
+        "statuses": {s: words for s, words in _STATUSES.items() if r.counts[s] or s in _ALWAYS},
+        "failures": [case for case in r.cases + r.generated if case.status in _UNEQUAL],
     }
     document = {
         **shared,
-        "r": {"live": r.live, "version": r.version, "counts": r.counts},
+        "r": {
+            "live": r.live,
+            "version": r.version,
+            "platforms": [machine.platform for machine in r.machines],
+            "counts": r.counts,
+            "skipped": r.skipped,
+        },
+        "platform_dependence": r.dependence,
         "cases": [
             vars(case) | {"fields": {k: found or "equal" for k, found in case.fields.items()}}
             for case in r.cases + listed
         ],
-        "generated": {
-            "seeds": [case.seed for case in r.generated[:1] + r.generated[-1:]],
-            "families": page["families"],
-        },
+        "generated": {"seeds": [case.seed for case in r.generated[:1] + r.generated[-1:]]},
+        "kinds": kinds,
         "spectral": [asdict(case) for case in r.spectral],
         "reading": reading and reading.as_dict(),
     }
