@@ -46,7 +46,9 @@ def test_each_recipe_equals_its_r_code_bit_for_bit(name):
 
     weights = {"a": 2.5} if name == "mixed" else None
     table, checked = clear_of_departures(as_table(tables()[name])), 0
-    space = SearchSpace(table, recipe_for(table, "gower", weights=weights), ClaimAsRead(Figures()))
+    space = SearchSpace(
+        table, [recipe_for(table, "gower", weights=weights)], ClaimAsRead(Figures())
+    )
     random = np.random.default_rng(0)
     for at, family in enumerate(itertools.islice(space.families(), 4000)):
         if at > 150 and random.random() > 0.07:
@@ -161,3 +163,13 @@ def test_objects_as_r_saves_them(tmp_path):
         )
     with pytest.raises(ValueError, match="class 'lm'"):
         pydiana.audit(tmp_path / "data.csv", tmp_path / "model.rds")
+
+
+def test_the_script_confirms_another_platform_and_says_what_it_was_given(tmp_path):
+    rows = np.random.default_rng(8).integers(0, 9, (60, 3)) / 10
+    result = pydiana.audit(rows, pydiana.diana(rows, platform="linux-arm64"), "euclidean")
+    assert result.recipe.platform == "linux-arm64"
+    (tmp_path / "audit.R").write_text(audit_script(result))
+    run = subprocess.run(["Rscript", tmp_path / "audit.R"], capture_output=True, text=True)
+    assert run.stdout.endswith("verdict: reproduced\n"), run.stderr
+    assert ("This R rounds otherwise" in run.stdout) == ("pydiana's model" in run.stdout)

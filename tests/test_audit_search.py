@@ -60,6 +60,7 @@ ANALYSES = {
     ),
     "squared correlation": (X, diana(pydiana.dist(X, "pearson") ** 2), Recipe("pearson", power=2)),
     "cosine": (X, diana(X, "cosine"), Recipe("cosine")),
+    "vegan's Jaccard": (X, diana(X, "ruzicka"), Recipe("ruzicka")),
     "binary, not Canberra": (PRESENCE, diana(PRESENCE, "binary"), Recipe("binary")),
 }
 
@@ -96,6 +97,7 @@ def test_each_step_can_be_stated():
     tree = ANALYSES["scaled, transposed"][1]
     assert audit(WIDE, tree, scaling="zscore", transpose="scaled").verdict == "reproduced"
     assert audit(PRESENCE, diana(PRESENCE, "binary"), "jaccard").verdict == "reproduced"
+    assert audit(X, diana(X, "ruzicka"), "jaccard").verdict == "reproduced"
 
 
 def test_leaving_out_text_or_incomplete_rows_is_as_stated():
@@ -178,3 +180,46 @@ def test_a_search_that_finds_nothing_says_what_it_left_and_can_go_further():
     again = pydiana.audit(data, {"dc": f"{tree.dc:.9f}"}, effort=0.002, n_jobs=2)
     assert (again.recipes_tried, again.not_reached) == (short.recipes_tried, short.not_reached)
     assert audit(data, {"dc": f"{tree.dc:.9f}"}).recipe == recipe
+
+
+@pytest.mark.parametrize("metric", [None, "euclidean"])
+def test_the_platform_is_named_when_it_is_the_whole_cause(metric):
+    tied = [[0.8, 0.3], [0.6, 0.8], [0.4, 0.3], [0.3, 0.5]]
+    result = audit(tied, [1, 2, 1, 1], metric)
+    assert (result.verdict, result.recipe) == ("reproduced", Recipe(platform="linux-arm64"))
+    assert "platform is the whole cause" in result.summary and "macos-arm64" in result.summary
+    assert "platform" not in audit(tied, [1, 2, 2, 2], metric).summary
+    assert audit(tied, [1, 2, 1, 1], "euclidean", platform="x86-64").verdict != "reproduced"
+
+
+def test_another_platform_behind_other_steps():
+    tenths = pd.DataFrame(np.random.default_rng(8).integers(0, 9, (60, 3)) / 10, columns=[*"abc"])
+    tree, data = diana(tenths, platform="macos-arm64"), tenths.assign(d=RANDOM.normal(size=60))
+    result = audit(data, tree, effort=0.1)
+    assert result.recipe == Recipe(drop=("d",), platform="linux-arm64")
+    exec(result.python, scope := {"x": data})
+    assert np.array_equal(scope["tree"].merge, tree.merge)
+
+
+def test_last_bits_from_another_platform_are_named():
+    result = audit(X, diana(X, platform="linux-arm64"))
+    assert result.recipe == Recipe() and "R on linux-arm64 or macos-arm64 gives" in str(result)
+    assert "arm64" not in str(audit(X, diana(X)))
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+def test_a_column_that_the_reader_would_ask_about_is_tried_both_ways(clustered, tmp_path):
+    table = X.reset_index(drop=True).assign(week=range(1, 37))
+    table.to_csv(tmp_path / "data.csv", index=False)
+    with pytest.raises(ValueError, match="counts up"):
+        pydiana.read_table(tmp_path / "data.csv")
+    result = audit(tmp_path / "data.csv", diana(table.to_numpy()[:, : 6 + clustered]), "euclidean")
+    assert (result.verdict, result.recipe.drop) == ("reproduced", ("week",) * (not clustered))
+
+
+def test_the_result_as_a_table():
+    labels = pd.Series(diana(X).cut(3), X.index).map({0: "a", 1: "b", 2: "<c>"})
+    result = audit(X, {"labels": labels, "dc": "0.8"}, "euclidean", effort=0.01)
+    frame = result.to_frame()
+    assert frame["claimed"].to_dict() == labels.to_dict() and not frame["differs"].any()
+    assert "<th" in result._repr_html_()

@@ -12,7 +12,7 @@ from pydiana._audit.result import AuditResult, InputRecord
 from pydiana._audit.search_space import SearchSpace
 from pydiana._audit.trials import Workers
 from pydiana._audit.verdict import decide
-from pydiana._dissimilarity import Distances, Weights
+from pydiana._dissimilarity import PLATFORMS, Distances, Weights
 from pydiana._files import Options, Reading
 from pydiana._input import Table, Types, as_table, match_rows
 from pydiana._recipe import (
@@ -85,8 +85,10 @@ def audit(
         The authors state R's ``stand=TRUE``. Short for ``scaling="stand"``.
     scaling : {"none", "stand", "zscore", "zscore_n", "minmax"}, optional
         The stated scaling. "zscore" is R's ``scale``, and "zscore_n" is ``StandardScaler``.
-    p, types, weights, platform : optional
+    p, types, weights : optional
         As for `diana`.
+    platform : str, optional
+        The machine on which the authors ran R. By default x86-64, and then the others.
     exclude, only : mapping, optional
         The authors left out, or kept, the rows with these values, as in ``{"author": "Jay"}``.
         The key "name" stands for the row names.
@@ -143,10 +145,9 @@ def audit(
         "power": power,
         "platform": platform,
     }
-    data, reading, stated = given_input(
-        data, types, stated, keep=() if keep is None else keep, drop=() if drop is None else drop
-    )
-    if reading is None and (keep is not None or drop is not None):
+    columns = {name: each for name, each in (("keep", keep), ("drop", drop)) if each is not None}
+    data, reading, stated = given_input(data, types, stated, keep_doubtful=True, **columns)
+    if reading is None and columns:
         stated["drop"] = _dropped(as_table(data), keep, drop)
     workers = Workers(n_jobs, progress)
     return audit_input(data, reading, stated, claim, claim_column, Options(), effort, workers)
@@ -165,7 +166,8 @@ def audit_input(
     """Audit a `Table` or `Distances` or, with its `reading`, what the reader found in a file."""
     check_workers(*workers)
     effort, settings = positive_number(effort, "effort"), dict(settings)
-    is_stated = any(value is not None and value is not False for value in settings.values())
+    steps = (value for name, value in settings.items() if name != "platform")
+    is_stated = any(value is not None and value is not False for value in steps)
     aside: list[str] = settings.pop("drop", [])
     identifiers: list[str] = []
     if reading is None:
@@ -202,14 +204,19 @@ def audit_input(
         data = clear_of_departures(data)
     has_row_numbers = reading is not None and "row numbers" in reading.set_aside.values()
     identifiers = [name for name in identifiers if name != column]
-    space = SearchSpace(data, base, claim, metrics, identifiers, has_row_numbers)
+    doubtful = [name for name in reading.doubtful if name != column] if reading else []
+    bases = [base]
+    if isinstance(data, Table) and 0 < len(doubtful) < len(kept_columns(data, base)):
+        bases.insert(0, replace(base, drop=(*base.drop, *doubtful)))
+    platforms = [name for name in PLATFORMS if name != base.platform and not settings["platform"]]
+    space = SearchSpace(data, bases, claim, metrics, identifiers, has_row_numbers, platforms)
     if not space:
         count = claim.tree.n if claim.tree else claim.count or 0
         match_rows(
             None, count, selected(data, base), "The claim", "leaves" if claim.tree else "labels"
         )
         raise ValueError("The claim names rows that the stated settings leave out. Check those.")
-    meant = meanings(data, base, metrics)
+    meant = [recipe for each in bases for recipe in meanings(data, each, metrics)]
     return decide(space, meant, is_stated, (record, claim_record), effort, workers)
 
 

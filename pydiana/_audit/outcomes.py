@@ -11,7 +11,7 @@ from pydiana._audit.figures import NOISE, shortfall
 from pydiana._audit.orders import affordable
 from pydiana._audit.result import Cut, Divergence, FigureCheck, Match, Outcome
 from pydiana._audit.trials import Run, Trial, rerun
-from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity import DEFAULT_PLATFORM, Distances
 from pydiana._input import Table
 from pydiana._tree import Hierarchy, adjusted_rand, partners
 
@@ -91,7 +91,10 @@ def tell_apart(data: Table | Distances, matching: list[Trial]) -> tuple[Match, .
     """Describe each matching recipe, with a figure that tells it from the first."""
     ks = {trial.recipe: trial.judgement.k for trial in matching if trial.judgement.matches}
     # A way of breaking ties that changes nothing is no other recipe.
-    plain = {recipe: replace(recipe, nesting="r", by_dist=False) for recipe in ks}
+    plain = {
+        recipe: replace(recipe, nesting="r", by_dist=False, platform=DEFAULT_PLATFORM)
+        for recipe in ks
+    }
     recipes = [
         each for at, each in enumerate(ks) if not at or plain[each] == each or plain[each] not in ks
     ]

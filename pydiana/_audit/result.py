@@ -1,15 +1,21 @@
 """What an audit found, as plain values. Rows and clusters count from 0."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
 
 from pydiana._audit.claim import Claim
 from pydiana._dissimilarity import Distances
 from pydiana._input import Names, Table, own_names
 from pydiana._recipe import Recipe, python_code, selected
-from pydiana._runtime import Indices
+from pydiana._runtime import Indices, display
 from pydiana._tree import Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Verdict = Literal["reproduced", "other_settings", "row_order", "inconclusive", "not_reproduced"]
 
@@ -110,7 +116,7 @@ class Disturbance:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AuditResult:
+class AuditResult(display.Tabular):
     """The verdict on a claim, and the evidence. Rows and clusters count from 0.
 
     Attributes
@@ -188,6 +194,34 @@ class AuditResult:
     def names(self) -> Names:
         """The names of the rows that were clustered."""
         return own_names(selected(self.data, self.recipe).names)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return each clustered row's cluster under the recipe, beside the claim's.
+
+        Returns
+        -------
+        DataFrame
+            The column "cluster" and, if the claim gives labels, "claimed" and "differs".
+        """
+        import pandas as pd
+
+        found = self.outcome
+        frame = pd.DataFrame({"cluster": found.labels}, display.row_index(self.names))
+        if (claimed := found.claim.cut(found.k)) is not None:
+            names = [*found.claim.cluster_names(found.k), None]  # -1 is a row without a label
+            frame["claimed"] = [names[label] for label in claimed.tolist()]
+            frame["differs"] = np.isin(np.arange(len(frame)), found.differing_rows)  # type: ignore[arg-type]
+        return frame
+
+    def _sections(self) -> Iterator[display.Section]:
+        yield from map(display.Section, str(self).splitlines())
+        if checks := self.outcome.figures:
+            rows = ((c.name, c.claimed, c.shown, "yes" if c.agrees else "no") for c in checks)
+            yield display.Section("", ("figure", "claimed", "found", "agrees"), rows)
+        if len(self.matches) > 1:
+            others = ((m.recipe, f"{m.dc:.4f}", m.told_apart_by or "") for m in self.matches)
+            header = ("recipe", "dc", "told apart by")
+            yield display.Section("These recipes give the claim.", header, others)
 
     def __repr__(self) -> str:
         return f"AuditResult(verdict={self.verdict!r}, summary={self.summary!r})"

@@ -25,7 +25,7 @@ class Search:
 
     space: SearchSpace
     workers: Workers
-    trials: list[Trial] = field(default_factory=list)  # by rising cost
+    trials: list[Trial] = field(default_factory=list)  # plainest first
     undefined: dict[Recipe, str] = field(default_factory=dict)  # of the plain recipes
     not_reached: list[str] = field(default_factory=list)
     _seen: set[Recipe] = field(default_factory=set)

@@ -17,6 +17,7 @@ from pydiana._input import Table
 from pydiana._recipe import METHOD_WORDS, Recipe, cell_texts, column_names, kept_columns, kept_rows
 
 MATRIX_ROWS = 5000  # beyond it, recipes that need every distance stored are left out
+_DOUBTFUL = 0.5  # more, for clustering a column that may be no measurement
 _PARTIAL = 2.0  # more, for rows that were clustered and then not reported
 # Time per pair of rows and column, in units of the Euclidean distance's.
 _SLOWER = {"euclidean": 1, "manhattan": 1, "cosine": 1, "minkowski": 90, "kendall": 2}
@@ -32,17 +33,22 @@ class Family(NamedTuple):
 
 
 class SearchSpace:
-    """The variations on `base` that the claim can be about."""
+    """The variations on a stated recipe that the claim can be about.
+
+    `bases` is that recipe without and with any columns that may be no measurements.
+    """
 
     def __init__(
         self,
         data: Table | Distances,
-        base: Recipe,
+        bases: Sequence[Recipe],
         claim: ClaimAsRead,
         metrics: Sequence[str] = (),
         identifiers: Sequence[str] = (),
         has_row_numbers: bool = False,
+        other_platforms: Sequence[str] = (),
     ) -> None:
+        base, self.other_platforms = bases[-1], other_platforms
         self.data, self.base, self.claim = data, base, claim
         self.identifiers, self.has_row_numbers = identifiers, has_row_numbers
         self._metrics = variations.metrics(data, base, metrics)
@@ -51,11 +57,17 @@ class SearchSpace:
         later = [
             variations.transforms(data, base),
             variations.methods(),
-            variations.slips(data, base, identifiers, has_row_numbers),
+            variations.slips(data, base, identifiers, has_row_numbers)
+            + variations.platforms(other_platforms),
             self._metrics,
             self._scalings,
         ]
-        rows, columns = variations.rows(data, base), variations.columns(data, base)
+        rows = variations.rows(data, base)
+        columns = [
+            choice._replace(cost=choice.cost + _DOUBTFUL * at)
+            for at, each in enumerate(bases)
+            for choice in variations.columns(data, each)
+        ]
         self._grids = []
         for turn in variations.transpositions(data, base):
             if turn.options[0].get("transpose", base.transpose):
@@ -105,7 +117,14 @@ class SearchSpace:
         )
         rivals = METHOD_WORDS if recipe.method != "diana" else ()
         others = (*found, *(replace(recipe, method=method) for method in rivals))
-        return [each for each in others if self._is_useful(each)]
+        elsewhere = self.elsewhere(recipe) if recipe.platform != self.base.platform else []
+        return [*elsewhere, *filter(self._is_useful, others)]
+
+    def elsewhere(self, recipe: Recipe) -> list[Recipe]:
+        """List a recipe on each other platform, if the platform can matter to it."""
+        rounds = recipe.metric in ("euclidean", "pearson", "gower") or recipe.method != "diana"
+        matters = rounds or recipe.scaling not in ("none", "minmax")
+        return [replace(recipe, platform=name) for name in self.other_platforms if matters]
 
     def work(self, recipe: Recipe) -> float:
         """Estimate a recipe's microseconds. It depends on the sizes alone, never on a clock."""
@@ -164,6 +183,10 @@ class SearchSpace:
         if recipe.transform and scaling == "none" and metric in ("binary", "spearman", "kendall"):
             return recipe.transform == self.base.transform
         if recipe.by_dist and (metric not in ("euclidean", "manhattan") or recipe.complete_rows):
+            return False
+        if recipe.platform != self.base.platform and metric not in ("euclidean", "manhattan"):
+            return False  # the rarer ones are tried there only if they come near
+        if recipe.platform != self.base.platform and not self.elsewhere(recipe):
             return False
         if recipe.method != "diana" and recipe.nesting != "r":
             return False

@@ -182,6 +182,12 @@ def slips(
     ]
 
 
+def platforms(others: Sequence[str]) -> list[Variation]:
+    """Another machine is a likely cause, but of small differences. So it stands alone here."""
+    options = [{"platform": name} for name in others]
+    return [Variation(0.3, "R on another platform", options, MOST_STEPS)] * bool(options)
+
+
 def rows(data: Table | Distances, base: Recipe) -> list[Variation]:
     """Ways to choose rows, beyond those that the authors state."""
     if isinstance(data, Distances):

@@ -22,6 +22,7 @@ from pydiana._runtime import versions
 from pydiana._tree import compare_trees
 
 _OMISSIONS_UP_TO = 6.5  # the cost up to which an explanation of missing rows is sought
+_NEAR_MISSES = 12  # recipes that are tried on the other platforms too
 _ORDERED_UP_TO = 4.0  # the cost of the recipes that are tried in other row orders
 
 
@@ -49,6 +50,9 @@ def decide(
         return reached or any(_unexplained(space, trial, stated) == 0 for trial in found)
 
     search.run(meant, effort, is_enough)
+    nearest = sorted(search.trials, key=lambda trial: -trial.judgement.closeness)[:_NEAR_MISSES]
+    if not search.matching():  # a tie that fell the other way leaves the true recipe near
+        search.try_all([(t.cost, each) for t in nearest for each in space.elsewhere(t.recipe)])
     trials = list(search.trials)
     given = [trial for trial in trials if trial.recipe in meant]
     if not trials or (is_stated and not given and set(meant) & set(search.undefined)):
@@ -60,8 +64,9 @@ def decide(
         key=lambda trial: _unexplained(space, trial, stated),
         default=None,
     )
-    best = earned or (matching[0] if matching else _nearest(trials))
-    in_r = [t for t in trials if t.recipe.method == "diana" and t.recipe.nesting == "r"]
+    here = [trial for trial in trials if trial.recipe.platform == space.base.platform]
+    best = earned or (matching[0] if matching else _nearest(here))
+    in_r = [t for t in here if t.recipe.method == "diana" and t.recipe.nesting == "r"]
 
     reordered: Trial | None = None
     judged: list[Judgement] = []
@@ -70,7 +75,7 @@ def decide(
         reordered, judged = find_order(data, as_read, entrants, stated, workers)
         # Among so many recipes some figure is always near, which says nothing.
         is_figures = as_read.labels is None and as_read.tree is None
-        best = reordered or (_nearest(entrants or trials) if is_figures else best)
+        best = reordered or (_nearest(entrants or here) if is_figures else best)
     elif stated and best.recipe not in stated:  # the authors may yet be right about their settings
         reordered, judged = find_order(data, as_read, given, stated, workers)
         if reordered and not earned and chance(reordered, judged) <= MOST_CHANCE:
@@ -102,9 +107,18 @@ def decide(
         selected(data, named.recipe), named, k, claim.tree is not None, workers
     )
 
+    at_home = None
+    if best.recipe.platform != space.base.platform:
+        home = replace(best.recipe, platform=space.base.platform)
+        at_home = _outcome_of(data, as_read, Trial(home, best.judgement), k)
     cautions = wording.weakness(claim, matches) if best.judgement.matches else []
     if reordered and best is not reordered:
         cautions.append("The stated settings give the claim too, in another order of the rows.")
+    fields = compare_trees(named.tree, claim.tree) if claim.tree else None
+    if claim.tree and fields and any(fields.values()) and matching and best.order is None:
+        runs = (rerun(data, each) for each in space.elsewhere(best.recipe))
+        exact = [run for run in runs if not any(compare_trees(run.tree, claim.tree).values())]
+        cautions += wording.last_bits([run.recipe.platform for run in exact])
     cautions += wording.cautions(found, claim, cut, disturbances)
     would_decide = (
         deciding_figure(claim, odds, named.tree.dc) if odds and verdict == "inconclusive" else None
@@ -112,7 +126,8 @@ def decide(
     not_reached = tuple(dict.fromkeys(search.not_reached))[:5] if not matching else ()
     return AuditResult(
         verdict=verdict,
-        summary=wording.summary(verdict, found, as_stated, stated, len(trials), odds, would_decide),
+        summary=wording.summary(verdict, found, as_stated, stated, len(trials), odds, would_decide)
+        + wording.platform_as_cause(best.recipe, at_home, matches),
         chance=odds if odds is None else min(odds, 1.0),
         would_decide=would_decide,
         order=best.order,
@@ -125,7 +140,7 @@ def decide(
         not_reached=not_reached,
         undefined=_worded_for_reports(data, search.undefined),
         divergence=divergence,
-        tree_fields=compare_trees(named.tree, claim.tree) if claim.tree else None,
+        tree_fields=fields,
         cut=cut,
         fragility=disturbances,
         cautions=(*cautions, *wording.unfinished(not_reached)),
@@ -147,6 +162,7 @@ def _chance(
     data, recipe = search.space.data, trial.recipe
     claim = search.space.claim.about(data, recipe)
     assert claim
+    recipe = replace(recipe, platform=search.space.base.platform)  # it only decides ties
     as_given = recipe in meant and trial.order is None
     if as_given and (is_stated or claim.labels is not None):
         return 0.0
@@ -161,7 +177,7 @@ def _chance(
         math.inf if trial.order is not None and recipe not in meant else trial.cost
     )
     others.update(outcome for judgement in also for outcome in judgement.outcomes)
-    ours = rerun(data, recipe, trial.order)
+    ours = rerun(data, trial.recipe, trial.order)
     return len(others) * chance_of_one(claim, ours, trial.judgement.k, selected(data, recipe))
 
 
@@ -169,7 +185,7 @@ def _unexplained(space: SearchSpace, trial: Trial, stated: list[Recipe]) -> int:
     """Say how far a match fails to explain why the claim lacks some rows: 0 if it does, up to 2."""
     recipe, claim = trial.recipe, space.claim.about(space.data, trial.recipe)
     assert claim
-    if recipe in stated or claim.figures.min_size:
+    if replace(recipe, platform=space.base.platform) in stated or claim.figures.min_size:
         return 0
     if claim.covered == claim.n:
         return int(
@@ -182,7 +198,7 @@ def _unexplained(space: SearchSpace, trial: Trial, stated: list[Recipe]) -> int:
 def _verdict(
     best: Trial, chance: float | None, stated: list[Recipe], space: SearchSpace
 ) -> Verdict:
-    recipe = best.recipe
+    recipe = replace(best.recipe, platform=space.base.platform)
     if chance is None:
         return "not_reproduced"
     if chance > MOST_CHANCE:

@@ -1,6 +1,7 @@
 """The verdict and its cautions in plain sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydiana._analysis import percent
 from pydiana._audit.claim import Claim
@@ -53,6 +54,29 @@ def summary(
     )
 
 
+def platform_as_cause(recipe: Recipe, at_home: Outcome | None, matches: Sequence[Match]) -> str:
+    """Explain a match that needs another platform. `at_home` is the result without that."""
+    if at_home is None:
+        return ""
+    alike = (m.recipe for m in matches if replace(m.recipe, platform=recipe.platform) == recipe)
+    machines = " or ".join(dict.fromkeys(each.platform for each in (recipe, *alike)))
+    return (
+        f" The platform is the whole cause of any difference here: R on ARM ({machines}) rounds "
+        f"otherwise, which decides a tie. With the same steps on {at_home.recipe.platform}, "
+        f"{_shortcomings(at_home)}."
+    )
+
+
+def last_bits(platforms: Sequence[str]) -> list[str]:
+    """Say which other platforms give every bit of a claimed tree, if any do."""
+    if not platforms:
+        return []
+    return [
+        "The claimed tree differs in its last bits, and the platform is the whole cause: "
+        f"R on {' or '.join(platforms)} gives every one of them."
+    ]
+
+
 def _shortcomings(found: Outcome) -> str:
     parts = []
     if found.differing_rows is not None and found.ari is not None:
@@ -77,6 +101,7 @@ def weakness(claim: Claim, matches: Sequence[Match]) -> list[str]:
             "The claim is only printed figures, which other clusters can have too. "
             "Ask the authors for their labels."
         )
+    matches = [match for match in matches if match.recipe.platform == matches[0].recipe.platform]
     if same := [str(match.recipe) for match in matches[1:] if match.told_apart_by in _SAME_SHAPE]:
         cautions.append(
             f"On this data the same tree, up to its scale, also comes from {listing(same, 2)}."

@@ -71,7 +71,7 @@ def audit(
     from pydiana._runtime import write_files
 
     given, workers = {"labels": claim, **figures}, Workers(n_jobs, None)
-    loaded = load_data(data, reading, steps)
+    loaded = load_data(data, reading | {"keep_doubtful": True}, steps)
     result = audit_input(*loaded, given, claim_column, as_options(reading), effort, workers)
     write_files({out / name: text for name, text in audit_files(result).items()})
     click.echo(f"{result}\nVerdict: {result.verdict}")

@@ -128,7 +128,13 @@ def _assign_roles(
         total = None if doubts else find_totals_column({j: columns[j] for j in used})
         if total is not None and total in free:
             doubts[total] = "is the sum of other columns, so it may be totals"
-        if doubts:
+        if options.keep_doubtful:
+            cells.reading.doubtful = tuple(choices.titles[j] for j in doubts)
+            cells.reading.notes += tuple(
+                f"Column {choices.titles[j]!r} {why}. It is tried both ways."
+                for j, why in doubts.items()
+            )
+        elif doubts:
             asked = [
                 _question(cells, j, columns[j], choices, why, named) for j, why in doubts.items()
             ]

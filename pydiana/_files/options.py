@@ -35,6 +35,7 @@ class Options:
     levels: Mapping[str | int, Sequence[str]] = field(default_factory=dict)
 
     command_line: bool = False  # messages then spell flags, and positions count from 1
+    keep_doubtful: bool = False  # for a caller that tries such columns both ways, and asks nothing
 
     def __post_init__(self) -> None:
         for name, allowed, wanted in (

@@ -27,6 +27,7 @@ class Reading:
     types: dict[str, list[str]] = field(default_factory=dict)  # those declared, for daisy
     missing: dict[str, int] = field(default_factory=dict)  # counts, where not 0
     set_aside: dict[str, str] = field(default_factory=dict)  # each column's reason
+    doubtful: tuple[str, ...] = ()  # kept, though they may be no measurements
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()  # guesses that may be wrong
     aside: Any = field(default=None, repr=False, compare=False)  # DataFrame of `set_aside`

@@ -7,9 +7,9 @@ from pydiana._dissimilarity import CORRELATIONS, Distances, weight_vector
 from pydiana._input import Dissimilarity, Table, as_table
 from pydiana._parity.case import Case
 from pydiana._parity.machine import Machine
-from pydiana._parity.recorded import REFERENCE
 from pydiana._recipe import Recipe, frame_in_r, r_fit, r_selection
 from pydiana._robjects import decode_object, encode_object
+from pydiana._runtime import REFERENCE
 from pydiana._rvalues import NULL, RFailure, RValue, RWorker, doubles, logicals, named_list, strings
 
 _PROBE_SECONDS = 120  # a user's time limit is for the cases

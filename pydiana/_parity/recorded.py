@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,10 @@ from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import Dissimilarity
 from pydiana._parity.case import Case
 from pydiana._parity.machine import Machine
+from pydiana._runtime import REFERENCE
 from pydiana._tree import Digest
 
 RECORDED_PLATFORMS = (DEFAULT_PLATFORM, "linux-arm64")
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the folder inside the package. A checkout has it alongside.
-REFERENCE = (_PACKAGE if (_PACKAGE / "r_reference").is_dir() else _PACKAGE.parent) / "r_reference"
 
 
 def read_recording(

@@ -1,19 +1,23 @@
 """`Parity`: what a check found."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pydiana._dissimilarity import PLATFORMS
 from pydiana._parity.judge import CaseResult
 from pydiana._parity.machine import Machine
 from pydiana._parity.platform_dependence import dependence_in_words
 from pydiana._parity.spectral import SpectralResult
-from pydiana._runtime import counted
+from pydiana._runtime import counted, display
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Parity:
+class Parity(display.Tabular):
     """How pydiana's answers compare with R's and scikit-learn's. Printing it gives the summary.
 
     Attributes
@@ -119,6 +123,24 @@ class Parity:
         own = self.dependence is not None
         explained = (case.note for case in every if own or case.status in ("C library", "R failed"))
         return notes + list(filter(None, dict.fromkeys(explained)))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return one row for each DIANA case.
+
+        Returns
+        -------
+        DataFrame
+            Each case's name, settings, status and timings, and in "differs_in" its unequal fields.
+        """
+        import pandas as pd
+
+        cases = self.cases + self.generated
+        unequal = [", ".join(name for name in c.fields if c.fields[name]) for c in cases]
+        return pd.DataFrame(map(vars, cases)).drop(columns="fields").assign(differs_in=unequal)
+
+    def _sections(self) -> Iterator[display.Section]:
+        yield from map(display.Section, (self.summary, *self.notes))
+        yield display.Section("", ("status", "cases"), self.counts.items())
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, *self.notes])

@@ -12,7 +12,7 @@ from pydiana._recipe.recipe_for import recipe_for
 
 
 def given_input(
-    data: Any, types: Types | None, settings: Mapping[str, Any], **columns: Any
+    data: Any, types: Types | None, settings: Mapping[str, Any], **reading: Any
 ) -> tuple[Any, Reading | None, dict[str, Any]]:
     """Read a path as `read_table` does, and take an object as given.
 
@@ -20,7 +20,7 @@ def given_input(
     """
     precomputed = str(settings["metric"]).lower() == "precomputed"
     if isinstance(data, str | os.PathLike):
-        options = Options(kind="distances" if precomputed else None, types=types or {}, **columns)
+        options = Options(kind="distances" if precomputed else None, types=types or {}, **reading)
         return *load(data, options), dict(settings)
     if precomputed or isinstance(as_native(data), Dissimilarity):
         return as_distances(data, Measure("precomputed"), types), None, dict(settings)

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from pydiana._audit import AuditResult, leeway
-from pydiana._dissimilarity import Distances
+import numpy as np
+
+from pydiana._audit import AuditResult, leeway, rerun
+from pydiana._dissimilarity import DEFAULT_PLATFORM, PLATFORMS, Distances
 from pydiana._input import Table
 from pydiana._recipe import (
     Recipe,
@@ -17,6 +19,7 @@ from pydiana._recipe import (
     selected,
 )
 from pydiana._report.render import render
+from pydiana._runtime import REFERENCE, Doubles, Indices
 
 
 def audit_script(result: AuditResult) -> str:
@@ -45,10 +48,26 @@ def audit_script(result: AuditResult) -> str:
         selection={recipe: r_selection(data, recipe) for recipe in recipes},
         fit={recipe: r_fit(data, recipe) for recipe in recipes},
         leeway=leeway,
+        fused=PLATFORMS[named.platform].fused,
+        probe=(REFERENCE / "arithmetic.R").read_text(encoding="utf-8").strip(),
+        last_bits=_last_bits(data, named, result.order),
         text=r_text,
         texts=r_texts,
         numbers=r_numbers,
     )
+
+
+def _last_bits(
+    data: Table | Distances, recipe: Recipe, order: Indices | None
+) -> tuple[Indices, Doubles] | None:
+    """Return where a recipe's distances differ from x86-64's, and their values there."""
+    if recipe.platform == DEFAULT_PLATFORM or (recipe.method, recipe.nesting) != ("diana", "r"):
+        return None
+    there, here = (
+        rerun(data, each, order).distances.condensed()
+        for each in (recipe, replace(recipe, platform=DEFAULT_PLATFORM))
+    )
+    return (at := np.flatnonzero(there != here)), there[at]
 
 
 def _same_rows(data: Table | Distances, one: Recipe, other: Recipe) -> bool:

@@ -1,6 +1,6 @@
 """What every layer stands on: compilation, threads, messages and safe output."""
 
-from pydiana._runtime import atomics, lanes, wide
+from pydiana._runtime import atomics, display, lanes, wide
 from pydiana._runtime.arguments import (
     as_seed,
     check_workers,
@@ -21,9 +21,11 @@ from pydiana._runtime.native_threads import one_native_thread
 from pydiana._runtime.output import StrPath, write_files
 from pydiana._runtime.parallel import joblib_map, thread_count, thread_map
 from pydiana._runtime.progress import progress_bar
+from pydiana._runtime.reference import REFERENCE
 from pydiana._runtime.versions import versions
 
 __all__ = [
+    "REFERENCE",
     "WIDTH",
     "Doubles",
     "Indices",
@@ -39,6 +41,7 @@ __all__ = [
     "check_workers",
     "counted",
     "decimals_shown",
+    "display",
     "elementwise",
     "inlined",
     "joblib_map",

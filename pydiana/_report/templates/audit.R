@@ -1,9 +1,9 @@
-# Repeats an audit by pydiana {{ version }}, with R and its cluster package alone:
+# Repeats an audit by pydiana {{ version }}, with R and its cluster package (and vegan, for its distances):
 #
 #     Rscript audit.R
 #
 # It reruns the stated and the named recipe, prints the verdict, and stops with an error if that
-# is not the audit's. It does not repeat the search, nor weigh its chances. It holds a copy of the data.
+# is not the audit's. It does not repeat the search, nor weigh its chances. It holds the data.
 {% for source in result.sources %}
 #
 # {{ source.role | capitalize }}: {{ text(source.path) if source.path else "given in Python" }}
@@ -41,6 +41,28 @@ claim$sizes <- {{ numbers(claim.figures.sizes) }}
 {% for name in claim.figures.fractions %}
 claim${{ name }} <- c(printed = {{ claim.figures[name] }}, leeway = {{ "%.10g" | format(leeway(claim.figures[name])) }})
 {% endfor %}
+
+# ---- The platform ----
+
+{{ probe }}
+same_platform <- r_arithmetic()$fused == {{ fused | upper }}
+if (!same_platform) cat("This R rounds otherwise than R on {{ named.platform }}, so ties may fall otherwise.\n")
+{% if last_bits %}
+
+# R on x86-64 cannot round as R on ARM does. It takes from pydiana the distances that differ there,
+# checks that they are its own but for the last bits, and builds the tree.
+as_on_arm <- function(recipe) function(x, rows) {
+  found <- recipe(x, rows)
+  if (same_platform || !identical(as.numeric(rows), as.numeric({{ "seq_len(n)" if result.order is none else "other_order" }}))) return(found)
+  at <- {{ numbers(last_bits[0] + 1) }}
+  there <- {{ numbers(last_bits[1]) }}
+  stopifnot(abs(found$d[at] - there) <= 1e-12 * max(found$d))
+  cat("  The last bits of", length(at), "distances are pydiana's model of {{ named.platform }}, not this R's.\n")
+  found$d[at] <- there
+  fit <- diana(found$d, diss = TRUE)
+  list(tree = as.hclust(fit), d = found$d, dc = fit$dc)
+}
+{% endif %}
 
 # ---- The recipes ----
 {% if result.recipe.method == "no_splinter" %}
@@ -120,6 +142,9 @@ recipe_{{ loop.index }} <- function(x, rows) {
   list(tree = fit, d = d, dc = mean(1 - alone / max(fit$height)))
 {% endif %}
 }
+{% if last_bits and recipe == named %}
+recipe_{{ loop.index }} <- as_on_arm(recipe_{{ loop.index }})
+{% endif %}
 {% endfor %}
 
 # ---- The check ----
