@@ -3,6 +3,7 @@
 from pydiana._rvalues import session
 from pydiana._rvalues.frames import as_text, decode_frame, decode_matrix, decode_vector
 from pydiana._rvalues.session import is_r_object, receive_from_r, send_to_r
+from pydiana._rvalues.shipped_path import shipped_path
 from pydiana._rvalues.value import (
     NA_INTEGER,
     NULL,
@@ -37,5 +38,6 @@ __all__ = [
     "receive_from_r",
     "send_to_r",
     "session",
+    "shipped_path",
     "strings",
 ]
