@@ -86,4 +86,4 @@ class Search:
 
 def work_allowed(n: int) -> float:
     """Return the work of a search that finds nothing, in the units of `SearchSpace.work`."""
-    return float(np.clip(3e4 * n, 5e6, 3e8))
+    return float(np.clip(3e6 + 2e4 * n, 6e6, 3e8))

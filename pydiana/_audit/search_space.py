@@ -140,12 +140,11 @@ class SearchSpace:
         per_pair = (
             (terms + 8) * slower + 40 * (recipe.power != 1) + 150 * (recipe.method != "diana")
         )
+        fit = 300 + n * (0.9 + 0.03 * p) + 9e-5 * n * n * per_pair
         figures = self.claim.figures
-        passes = 1 + (figures.silhouette is not None) + (figures.cophenetic is not None) / 2
-        alone = figures.dc is None and self.claim.count is None
-        return (300 + n * (0.9 + 0.02 * p) + 9e-5 * n * n * per_pair) * (
-            passes if alone else 1
-        ) + 0.02 * data.n * p
+        if figures.dc is None and self.claim.count is None:  # nothing cheaper rules a recipe out
+            fit *= 1 + 3 * (figures.silhouette is not None) + (figures.cophenetic is not None)
+        return fit + 0.03 * data.n * p
 
     def _family(self, cost: float, parts: list[Variation]) -> Family | None:
         def recipe(options: Sequence[Mapping[str, Any]]) -> Recipe:

@@ -51,8 +51,7 @@ if (!same_platform) cat("This R rounds otherwise than R on {{ named.platform }},
 
 # R on x86-64 cannot round as R on ARM does. It takes from pydiana the distances that differ there,
 # checks that they are its own but for the last bits, and builds the tree.
-as_on_arm <- function(recipe) function(x, rows) {
-  found <- recipe(x, rows)
+as_on_arm <- function(found, rows) {
   if (same_platform || !identical(as.numeric(rows), as.numeric({{ "seq_len(n)" if result.order is none else "other_order" }}))) return(found)
   at <- {{ numbers(last_bits[0] + 1) }}
   there <- {{ numbers(last_bits[1]) }}
@@ -143,7 +142,8 @@ recipe_{{ loop.index }} <- function(x, rows) {
 {% endif %}
 }
 {% if last_bits and recipe == named %}
-recipe_{{ loop.index }} <- as_on_arm(recipe_{{ loop.index }})
+here <- recipe_{{ loop.index }}
+recipe_{{ loop.index }} <- function(x, rows) as_on_arm(here(x, rows), rows)
 {% endif %}
 {% endfor %}
 
