@@ -9,7 +9,7 @@ from sklearn.preprocessing import minmax_scale
 from spectral_common import PAPER, read_labelled, run, table, with_mean
 
 from pydiana import ApolloniusSpectral
-from pydiana._spectral.scale_features import scale_features
+from pydiana._dissimilarity import learn_scaling
 
 SEEDS = range(3)
 VARIANTS = {
@@ -40,7 +40,7 @@ def score(model, X, truth, seeds=SEEDS):
 
 
 def against_peers(X, truth):
-    scaled = scale_features(X, "trimmed", None)
+    scaled = learn_scaling(X, "trimmed").keeping_constants().apply(X)
     peer = SpectralClustering(affinity="nearest_neighbors")
     return {
         "pydiana": score(ApolloniusSpectral(), X, truth),

@@ -134,6 +134,8 @@ def test_identical_rows_have_no_coefficient_and_parting_them_draws_a_warning():
             "-k 5 --stand --neighbors 30",
             {"n_clusters": 5, "scaling": "standard", "n_neighbors": 30},
         ),
+        ("-k 5 --metric cosine", {"n_clusters": 5, "metric": "cosine"}),
+        ("-k 5 --metric minkowski -p 3", {"n_clusters": 5, "metric": "minkowski", "p": 3}),
         ("-k 5 --affinity unweighted", {"n_clusters": 5, "affinity": "unweighted"}),
     ],
 )
@@ -143,6 +145,21 @@ def test_the_spectral_method_gives_the_estimators_clusters(options, settings):
     model = pydiana.ApolloniusSpectral("auto", random_state=0).set_params(**settings).fit(wine)
     by_first_appearance = pd.factorize(model.labels_)[0] + 1
     assert clusters(f"wine.csv --method spectral {options}") == by_first_appearance.tolist()
+
+
+def test_the_spectral_method_takes_mixed_tables_and_distances():
+    wine = load_wine(as_frame=True).data.iloc[::3, :4].rename(index="w{}".format)
+    wine["kind"] = np.where(wine["ash"] > 2.4, "dark", "pale")
+    wine.to_csv("wine.csv")
+    given = pydiana.daisy(wine, weights={"kind": 0.1})
+    pd.DataFrame(given.square(), wine.index, wine.index).to_csv("gower.csv")
+    labels = pydiana.ApolloniusSpectral(4, random_state=0).fit_predict(given)
+    for source, words in [("wine.csv --weight kind=0.1", "Gower"), ("gower.csv", "the given")]:
+        found = clusters(f"{source} --method spectral -k 4 --report page.html --resamples 3")
+        assert found == (pd.factorize(labels)[0] + 1).tolist()
+        page = Path("page.html").read_text("utf-8")
+        assert f"neighbours by {words} distances" in page
+        assert "over 3 resamples" in page
 
 
 def test_the_spectral_method_takes_a_network():
@@ -167,11 +184,10 @@ def test_the_spectral_method_takes_a_network():
         ("points.csv --resamples 5", "Add --report"),
         ("points.csv --neighbors 5", "--neighbors applies only to --method spectral"),
         ("points.csv --method spectral --height 2", "--height applies only to --method diana"),
-        ("points.csv --method spectral --metric cosine", "is Euclidean"),
         ("points.csv --method spectral --affinity precomputed --stand", "--stand cannot apply"),
-        ("mixed.csv --method spectral", "column 'b'"),
+        ("mixed.csv --method spectral --metric cosine", "column 'b'"),
         ("mixed.csv --metric euclidean", "column 'b'"),
-        ("distances.csv --method spectral", "The input is distances"),
+        ("distances.csv --method spectral --stand", "The input is dissimilarities"),
         ("distances.csv --stand", "The input is dissimilarities"),
         ("points.csv --report ./points.csv", "would overwrite the input"),
         ("points.csv --report labels.csv", "Two outputs"),

@@ -10,7 +10,8 @@ from scipy import sparse
 from scipy.linalg import block_diag
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import normalized_mutual_info_score
@@ -19,6 +20,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_info
 
+import pydiana
 from pydiana import ApolloniusSpectral
 
 CORNERS = [(0, 0), (10, 0), (0, 10)]
@@ -185,6 +187,101 @@ def test_dirty_rows_and_a_constant_column(dirt):
     assert ari(MOON, labels[:400]) == 1
     assert len(np.unique(np.column_stack([X, labels]), axis=0)) == len(np.unique(X, axis=0))
     assert (fit(X).labels_ == labels).all()
+
+
+SHARES = np.random.default_rng(0).dirichlet(np.ones(7), 400)
+ROUNDED = {
+    "0.3": np.where(np.arange(400) % 3, 0.3, 0.1 + 0.2),
+    "in one row": np.where(np.arange(400) == 9, 0.1 + 0.2, 0.3),
+    "sums of shares": SHARES.sum(axis=1) * 1e6,
+    "in single precision": SHARES.astype(np.float32).sum(axis=1),
+    "about zero": SHARES.sum(axis=1) - 1,
+}
+
+
+@pytest.mark.parametrize("options", [{}, {"scaling": "standard"}, {"metric": "gower"}])
+@pytest.mark.parametrize("column", ROUNDED)
+def test_a_column_that_is_constant_but_for_rounding_is_not_stretched(column, options):
+    assert np.ptp(ROUNDED[column])
+    labels = fit(np.c_[MOONS, ROUNDED[column]], **options).labels_
+    assert ari(MOON, labels) == 1
+
+
+@pytest.mark.parametrize("convert", [lambda x: x * 1e-20, lambda x: 1e9 + x, lambda x: 1e15 + x])
+def test_tiny_units_and_large_offsets_are_not_taken_for_rounding(convert):
+    truth = np.arange(200) % 2
+    X = np.c_[np.random.default_rng(0).random(200), convert(truth + 3.0)]
+    assert ari(truth, fit(X).labels_) == 1
+
+
+@pytest.mark.parametrize(
+    "metric", ["euclidean", "manhattan", "maximum", "cosine", "pearson", "canberra", "sqeuclidean"]
+)
+@pytest.mark.parametrize("width", [3, 9])
+def test_a_metric_gives_the_graph_of_its_dissimilarities(metric, width):
+    X = 30 + datasets.make_blobs(260, width, centers=4, random_state=2)[0]
+    X[100:110] = X[0]
+    model, given = fit(X[:200], 4, metric=metric, scaling=None), pydiana.dist(X[:200], metric)
+    to_fitted = pydiana.dist(X, metric).square()[200:, :200]
+    for other in (fit(given, 4), fit(given.square(), 4, metric="precomputed")):
+        W = other.affinity_matrix_.toarray()
+        np.testing.assert_allclose(model.affinity_matrix_.toarray(), W, rtol=1e-6)
+        assert ari(model.labels_, other.labels_) == 1
+        assert ari(model.predict(X[200:]), other.predict(to_fitted)) == 1
+
+
+def test_the_neighbours_under_a_metric_are_the_nearest():
+    X = np.random.default_rng(0).random((300, 6))
+    options = {"graph": "union", "connect": False, "scaling": None}
+    linked = np.zeros((300, 300), bool)
+    np.put_along_axis(linked, cdist(X, X, "minkowski", p=3).argsort()[:, 1:11], True, 1)
+    W = fit(X, metric="minkowski", p=3, **options).affinity_matrix_
+    assert ((W.toarray() > 0) == linked | linked.T).all()
+
+
+def test_a_mixed_table_gets_gowers_coefficient():
+    frame = pd.DataFrame(MOONS, columns=["x", "y"]).assign(
+        side=np.where(np.arange(400) % 2, "l", "r")
+    )
+    model = fit(frame, 4)
+    assert model.effective_metric_ == "gower"
+    assert ari(2 * MOON + np.arange(400) % 2, model.labels_) > 0.9
+    assert ari(fit(pydiana.daisy(frame), 4).labels_, model.labels_) == 1
+    assert ari(MOON, fit(frame, weights={"side": 0}).labels_) == 1
+    assert model.predict(frame.iloc[:, ::-1]).tolist() == model.labels_.tolist()
+    assert fit(frame.assign(side=frame["side"] == "l")).effective_metric_ == "euclidean"
+
+
+def test_predict_follows_curved_clusters():
+    new, truth = datasets.make_moons(500, noise=0.05, random_state=9)
+    model = fit(MOONS * [1, 1e4])
+    assert ari(np.r_[MOON, truth], model.predict(np.r_[MOONS, new] * [1, 1e4])) == 1
+
+
+@pytest.mark.parametrize("laplacian", ["random_walk", "symmetric", "unnormalized"])
+def test_predict_places_new_nodes_of_a_network(laplacian):
+    W = rbf_kernel(BLOBS, gamma=0.3) - np.eye(300)
+    model = fit(W[:200, :200], 5, affinity="precomputed", laplacian=laplacian)
+    assert model.predict(W[:200, :200]).tolist() == model.labels_.tolist()
+    model = fit(W[:200, :200], 3, affinity="precomputed", laplacian=laplacian)
+    assert ari(BLOB, model.predict(sparse.csr_array(W[:, :200]))) == 1
+    with pytest.warns(UserWarning, match="Row 0 has no link"):
+        assert model.predict(np.zeros((1, 200))).tolist() == [-1]
+
+
+def test_ctrl_c_waits_for_no_long_search(monkeypatch):
+    asked, query = [], KDTree.query
+
+    def interrupted(tree, points, *args, **options):
+        asked.append(len(points))
+        if len(asked) == 2:
+            raise KeyboardInterrupt
+        return query(tree, points, *args, **options)
+
+    monkeypatch.setattr(KDTree, "query", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        fit(np.random.default_rng(0).normal(size=(200_000, 8)), n_jobs=2)
+    assert sum(asked) < 20_000
 
 
 def test_very_few_distinct_rows():

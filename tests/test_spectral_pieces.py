@@ -111,6 +111,16 @@ def test_eigenpairs_match_a_dense_solver(name, kind, count):
     np.testing.assert_allclose(L / unit @ vectors, vectors * (values / unit), atol=1e-5)
 
 
+@pytest.mark.parametrize("size", [40, 150])
+def test_a_dense_graph_that_all_but_falls_apart_has_its_known_eigenvectors(size):
+    """Three equal cliques in a row: the vector is 1, 0, -1 on them, however weak their links."""
+    weak = np.array([[1, 1e-12, 0], [1e-12, 1, 1e-12], [0, 1e-12, 1]]) + 1e-200
+    W = checked_affinity(np.kron(weak, np.ones((size, size))), None)
+    exact = np.repeat([1, 0, -1], size) / np.sqrt(2 * size)
+    found = embed(W, 2, "unnormalized", 2000).vectors[:, 1]
+    assert np.linalg.norm(found - exact * (found @ exact)) < 1e-3
+
+
 def test_a_long_path_has_its_known_eigenvalues():
     n = 60_000
     order = np.random.default_rng(0).permutation(n)

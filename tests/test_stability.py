@@ -4,8 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
-from sklearn.cluster import DBSCAN, KMeans
+from sklearn.base import clone
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 from sklearn.datasets import make_blobs
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.random_projection import GaussianRandomProjection
 
 import pydiana
 from pydiana._analysis.resampling import resampled_rows, shuffled_rows
@@ -32,13 +37,14 @@ def test_each_run_equals_a_loop_over_sets():
         found = groups(rows, pydiana.diana(data[rows], "manhattan").cut(5))
         reduced = [group & set(rows.tolist()) for group in original]
         best = [max(len(a & b) / len(a | b) for b in found) if a else np.nan for a in reduced]
+        best = np.where([len(a) > 1 for a in reduced], best, np.nan)
         np.testing.assert_array_equal(result.jaccards[run], best)
         rows = shuffled_rows(61, 8, run)
         found = groups(rows, pydiana.diana(data[rows], "manhattan").cut(5))
         assert result.changed[run] == (set(found) != set(original))
     assert np.isnan(result.jaccards).any()
     assert 0 < result.change_rate < 1
-    assert result.jaccard == pytest.approx(np.nanmean(result.jaccards, axis=0))
+    assert result.jaccard[:4] == pytest.approx(np.nanmean(result.jaccards[:, :4], axis=0))
 
 
 def test_real_clusters_are_stable_and_noise_is_not():
@@ -91,8 +97,39 @@ def test_other_clusterers():
 @pytest.mark.filterwarnings("error")
 def test_tiny_input():
     result = pydiana.stability([[0], [1]], 2, shuffles=0)
-    assert result.jaccard.tolist() == [1, 1]
+    assert result.verdicts == ("untested", "untested")
     assert np.isnan(result.change_rate)
+
+
+@pytest.mark.filterwarnings("ignore:Only 1 of the rows")
+@pytest.mark.parametrize("k", [1, 2, 3, pydiana.Diana(2), AgglomerativeClustering(3)])
+def test_identical_rows_are_never_stable(k):
+    result = pydiana.stability(np.ones((30, 2)), k, **FEW)
+    assert set(result.verdicts) == {"untested"}
+    assert "cannot be tested" in result.summary
+
+
+def test_groups_of_copies_are_stable_unless_they_are_parted():
+    copies = np.repeat([[0.0], [1], [9]], 12, axis=0)
+    assert pydiana.stability(copies, 3, **FEW).verdicts == ("stable",) * 3
+    assert pydiana.stability(copies, 4, **FEW).verdicts == ("untested",) * 2 + ("stable",) * 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("k", [18, 20, KMeans(18)])
+def test_single_rows_are_never_stable(k, seed):
+    noise = np.random.default_rng(seed).normal(size=(20, 3))
+    assert "stable" not in pydiana.stability(noise, k, shuffles=0).verdicts
+
+
+@pytest.mark.parametrize("last", [KMeans(6, n_init=1), GaussianMixture(6), pydiana.Diana(6)])
+def test_a_fitted_pipeline_is_tested_on_its_own_labels(last):
+    named = pd.DataFrame(SURVEY).rename(index="r{}".format)
+    projection = GaussianRandomProjection(2, random_state=np.random.RandomState(0))
+    pipeline = make_pipeline(projection, make_pipeline(StandardScaler(), last))
+    labels = pipeline.fit_predict(named).tolist()
+    assert pydiana.stability(named, pipeline, resamples=2, shuffles=0).labels.tolist() == labels
+    assert clone(pipeline).fit_predict(named).tolist() != labels
 
 
 def test_progress_bar(capsys):

@@ -4,7 +4,6 @@ from pydiana._analysis.choose_k import Candidate, Choice, choose_k, compare_cuts
 from pydiana._analysis.contrasts import Contrast, Difference
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.explain import Explanation, explain
-from pydiana._analysis.nearest import label_by_nearest
 from pydiana._analysis.outliers import (
     comparable_rows,
     detector_scaling,
@@ -12,6 +11,8 @@ from pydiana._analysis.outliers import (
     with_indicators,
 )
 from pydiana._analysis.outline import Outline, even_edges, outline
+from pydiana._analysis.parted_copies import parted_copies
+from pydiana._analysis.predictor import Predictor
 from pydiana._analysis.profiles import Profiles
 from pydiana._analysis.resampling import seeded_clone, shuffled_rows
 from pydiana._analysis.result import number, percent
@@ -27,6 +28,7 @@ __all__ = [
     "Difference",
     "Explanation",
     "Outline",
+    "Predictor",
     "Profiles",
     "Rule",
     "Silhouette",
@@ -40,9 +42,9 @@ __all__ = [
     "even_edges",
     "explain",
     "fit_detector",
-    "label_by_nearest",
     "number",
     "outline",
+    "parted_copies",
     "percent",
     "representatives",
     "seeded_clone",

@@ -5,31 +5,38 @@ from typing import Any
 import numpy as np
 
 from pydiana._analysis.strips import find_nearest, strip_width
-from pydiana._dissimilarity import NOTHING, Encoding, Source, as_columns, sketch_of
+from pydiana._dissimilarity import (
+    NOTHING,
+    Encoding,
+    Source,
+    as_columns,
+    first_duplicates,
+    sketch_of,
+)
 from pydiana._dissimilarity import formulas as f
-from pydiana._input import Table
-from pydiana._runtime import Doubles, Indices, listing, place, read_only, thread_map, warn
+from pydiana._runtime import Doubles, Indices, read_only, thread_map
 from pydiana._tree import SET_ASIDE
 
 _ROWS_PER_PIVOT = 32
 _MOST_PIVOTED_CLUSTERS = 64
 _ROUNDING = 1 + 1e-9
 _BLOCK_CELLS = 2**20
+_KD_COLUMNS, _KD_FROM, _KD_QUERIES = 4, 2000, 2**14
 # Formulas that obey the triangle inequality, or that rank rows as one that does.
 _TRUE_METRICS = {f.EUCLIDEAN: f.EUCLIDEAN, f.ANGLE: f.EUCLIDEAN, f.MANHATTAN: f.MANHATTAN}
 
 
 def label_by_nearest(
-    encoding: Encoding, fitted: Doubles, labels: Indices, new: Table, n_jobs: int | None
+    encoding: Encoding, fitted: Doubles, labels: Indices, points: Doubles, n_jobs: int | None
 ) -> Indices:
-    """Label each new row as the nearest of the `fitted` points, and the first of equally near."""
-    points = encoding.points(new)
+    """Label each point as the nearest of the `fitted`, the first of equally near, or else -1."""
     formula = encoding.formula(complete=not (np.isnan(points).any() or np.isnan(fitted).any()))
     if formula is None:
         found = _by_scipy(encoding.metric, fitted, labels, points)
     else:
         source = Source(formula, read_only(fitted), read_only(encoding.parameters), NOTHING)
-        found = _by_sketch(source, labels, points, n_jobs)
+        shortcut = _by_kd_tree if _kd_tree_pays(source, len(points)) else _by_sketch
+        found = shortcut(source, labels, points, n_jobs)
         everyone, width = np.arange(len(fitted)), strip_width(source, len(fitted), 2)
         undecided, radii = np.flatnonzero(found == SET_ASIDE), np.zeros(len(fitted))
 
@@ -39,12 +46,6 @@ def label_by_nearest(
             found[some] = np.where(nearest < 0, SET_ASIDE, labels[nearest])
 
         thread_map(search, range(0, len(undecided), width), n_jobs)
-    if len(lost := np.flatnonzero(found == SET_ASIDE)):
-        warn(
-            f"Row {listing([place(i, new.names) for i in lost])} has no finite distance to any "
-            f"fitted row, so it gets the label {SET_ASIDE}: it shares no observed column with "
-            "them, or its values are too large."
-        )
     return found
 
 
@@ -55,6 +56,29 @@ def _nearest(
     out = np.repeat([[np.inf], [-1]], columns.shape[1], axis=1)
     find_nearest(source, rows, radii, columns, count, out)
     return out[0, :count], out[1, :count].astype(np.intp)
+
+
+def _kd_tree_pays(source: Source, count: int) -> bool:
+    n, p = source.points.shape
+    return source.formula in _TRUE_METRICS and p <= _KD_COLUMNS and min(n, count) >= _KD_FROM
+
+
+def _by_kd_tree(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
+    """Label the points whose nearest row is nearer than the next by more than rounding."""
+    from scipy.spatial import KDTree
+
+    distinct = np.flatnonzero(first_duplicates(source.points) == np.arange(len(labels)))
+    tree, power = KDTree(source.points[distinct]), 1 if source.formula == f.MANHATTAN else 2
+    found = np.full(len(points), SET_ASIDE)
+
+    def decide(start: int) -> None:
+        some = start + np.flatnonzero(np.abs(points[start : start + _KD_QUERIES]).max(1) < 1e150)
+        reach, nearest = tree.query(points[some], 2, p=power)
+        clear = reach[:, 1] > reach[:, 0] * _ROUNDING
+        found[some[clear]] = labels[distinct[nearest[clear, 0]]]
+
+    thread_map(decide, range(0, len(points), _KD_QUERIES), n_jobs)
+    return found
 
 
 def _by_sketch(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:

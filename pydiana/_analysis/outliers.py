@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pydiana._analysis.clusterer import last_step
 from pydiana._dissimilarity import Encoding, Measure, Scaling, learn_encoding
 from pydiana._input import Schema, Table
 from pydiana._runtime import Indices, listing, place, warn
@@ -68,7 +69,7 @@ def fit_detector(detector: Any, data: Any) -> NDArray[np.bool_]:
     """Fit a detector or a pipeline that ends in one, and mark the outliers among these rows."""
     from sklearn.neighbors import LocalOutlierFactor
 
-    last = detector[-1] if hasattr(detector, "steps") else detector
+    last = last_step(detector)
     if isinstance(last, LocalOutlierFactor):
         # It offers either fit_predict or predict, and both are needed.
         last.set_params(novelty=True)

@@ -3,25 +3,25 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pydiana._analysis.fitted_tree import distances_and_tree, require_same_rows
-from pydiana._analysis.resampling import cut_rows, resampled_rows, seeded_clone, shuffled_rows
+from pydiana._analysis.clusterer import Clusterer
+from pydiana._analysis.fitted_tree import distances_and_tree
+from pydiana._analysis.parted_copies import copies_in
+from pydiana._analysis.resampling import cut_rows, resampled_rows, shuffled_rows
 from pydiana._analysis.result import Result, Section
 from pydiana._dissimilarity import Distances, Metric, Weights
-from pydiana._input import Dissimilarity, Types, as_native, first_row_of, index_names, is_pandas
+from pydiana._input import Types
 from pydiana._robjects import as_tree
-from pydiana._runtime import Doubles, Indices, as_seed, counted, joblib_map, whole_number
+from pydiana._runtime import Doubles, Indices, Mask, as_seed, counted, joblib_map, whole_number
 from pydiana._tree import (
     SET_ASIDE,
     Nesting,
     Partition,
     Tree,
-    as_partition,
     best_jaccards,
     same_partition,
 )
@@ -43,8 +43,9 @@ class Stability(Result):
     clusters, sizes : ndarray of shape (k,)
         Its distinct labels, sorted, and the number of rows with each.
     jaccards : ndarray of shape (resamples, k)
-        Each cluster's Jaccard similarity to its best match in each resample; NaN where the
-        resample holds none of its rows.
+        Each cluster's Jaccard similarity to its best match in each resample; NaN where that
+        tests nothing: the resample holds fewer than two of its rows or no more rows than there
+        are clusters, the cluster is the only one, or the partition parts identical rows there.
     changed : ndarray of shape (shuffles,)
         Whether each order of the rows gave another partition.
     """
@@ -57,13 +58,13 @@ class Stability(Result):
 
     @property
     def jaccard(self) -> Doubles:
-        """Each cluster's mean Jaccard similarity, over the resamples that hold some of it."""
+        """Each cluster's mean Jaccard similarity, over the resamples that test it."""
         with np.errstate(invalid="ignore"):
             return np.nansum(self.jaccards, axis=0) / np.isfinite(self.jaccards).sum(axis=0)
 
     @property
     def verdicts(self) -> tuple[str, ...]:
-        """For each cluster: "stable" from 0.75, "dissolved" up to 0.5, or "doubtful" between."""
+        """Each cluster's: "stable" from 0.75, "dissolved" up to 0.5, "doubtful" or "untested"."""
         mean = self.jaccard
         tests = [mean >= _STABLE, mean > _DISSOLVED, mean <= _DISSOLVED]
         return tuple(np.select(tests, ["stable", "doubtful", "dissolved"], "untested").tolist())
@@ -84,6 +85,11 @@ class Stability(Result):
                 f"{'is' if stable == 1 else 'are'} stable (mean Jaccard similarity of at least "
                 f"{_STABLE} over {counted(len(self.jaccards), 'resample')})."
             )
+            if untested := self.verdicts.count("untested"):
+                sentences.append(
+                    f"{untested:,} cannot be tested: resampling says nothing of single rows, of "
+                    "identical rows that were parted, or of one cluster or very many."
+                )
         if self.changed.size:
             sentences.append(
                 f"Shuffling the rows changed the partition in {self.changed.sum():,} of "
@@ -136,8 +142,8 @@ def stability(
         As for `diana`.
     k : int or scikit-learn clusterer
         The number of DIANA clusters, with the scaling learnt once from all rows. Or an estimator
-        with its own settings, which is cloned for each run. If it is fitted, its ``labels_``
-        are the partition to test.
+        with its own settings, which is cloned for each run. If it is fitted, as a pipeline
+        may be too, its own labels are the partition to test.
     tree : Tree, optional
         The tree of this data, if it has been fitted already. It supplies the settings that are
         not given. A tree of other rows, another row order or other settings is refused.
@@ -179,7 +185,8 @@ def stability(
                 "An estimator brings its own settings, so metric, stand, scaling, p, types, "
                 "weights, platform, tree and nesting cannot apply. Set them on the estimator."
             )
-        refit, labels = _by_estimator(k, data, seed)
+        refit = clusterer = Clusterer.of(k, data, seed, n_jobs=1, progress=False)
+        labels, copies = clusterer.labels(k), clusterer.copies()
     elif np.ndim(k) or isinstance(k, Tree):
         raise ValueError(
             "stability clusters the rows again, so labels or a tree are not enough. Give the "
@@ -205,7 +212,7 @@ def stability(
             types=types,
             weights=weights,
         )
-        labels = tree.cut(k, nesting=nesting)
+        labels, copies = tree.cut(k, nesting=nesting), copies_in(tree)
         refit = partial(cut_rows, _stored_if_cheaper(distances, n_jobs), k=k, nesting=nesting)
 
     n, partition = len(labels), Partition.of(labels)
@@ -215,8 +222,20 @@ def stability(
     per_task = min(32, 1 + _TASK_PAIRS // n**2)
     found = joblib_map(run, range(resamples + shuffles), n_jobs, progress, "Stability", per_task)
     jaccards = np.array(found[:resamples]).reshape(resamples, len(partition.clusters))
+    jaccards[:, _arbitrary(partition, copies)] = np.nan
     changed = np.array(found[resamples:], bool)
     return Stability(partition.labels, partition.clusters, partition.sizes, jaccards, changed)
+
+
+def _arbitrary(partition: Partition, copies: NDArray[Any]) -> Mask:
+    """Mark the clusters that would come back whatever the data: by row order, or as the whole."""
+    groups = np.unique(copies[partition.rows], return_inverse=True)[1]
+    one_cluster = np.zeros(len(groups), np.intp)
+    one_cluster[groups] = partition.codes
+    parted = np.isin(groups, groups[one_cluster[groups] != partition.codes])
+    arbitrary = partition.sizes == len(partition.labels)
+    arbitrary[partition.codes[parted]] = True
+    return arbitrary
 
 
 def _stored_if_cheaper(distances: Distances, n_jobs: int | None) -> Distances:
@@ -234,36 +253,8 @@ def _run(refit: Refit, codes: Indices, k: int, seed: int, resamples: int, run: i
         rows = shuffled_rows(len(codes), seed, run - resamples)
         return not same_partition(codes[rows], refit(rows))
     rows = resampled_rows(len(codes), seed, run)
-    return best_jaccards(codes[rows], k, refit(rows))
-
-
-def _by_estimator(estimator: Any, data: Any, seed: int) -> tuple[Refit, NDArray[Any]]:
-    from sklearn.utils import get_tags
-
-    template = seeded_clone(estimator, seed, n_jobs=1, progress=False)
-    data = data if hasattr(data, "toarray") else as_native(data)  # some estimators take sparse rows
-    if isinstance(data, Dissimilarity) and getattr(template, "metric", "") is None:
-        template.set_params(metric="precomputed")
-    pairwise = get_tags(template).input_tags.pairwise
-    if isinstance(data, Dissimilarity) or (pairwise and np.ndim(data) == 1):
-        if not pairwise:
-            raise ValueError("For dissimilarities, give the estimator metric='precomputed'.")
-        data = Dissimilarity(data).square()
-    refit = partial(_fit_predict, template, data, pairwise)
-    n = data.shape[0]
-    if (fitted := getattr(estimator, "labels_", None)) is None:
-        return refit, refit(np.arange(n))
-    names = index_names(data.index) if is_pandas(data, "DataFrame") else None
-    rows = SimpleNamespace(n=n, names=names, first_row=first_row_of(data))
-    if isinstance(tree := getattr(estimator, "tree_", None), Tree) and tree.n == n:
-        require_same_rows(tree, rows)
-    return refit, as_partition(fitted, rows).labels
-
-
-def _fit_predict(template: Any, data: Any, pairwise: bool, rows: Indices) -> Indices:
-    from sklearn.base import clone
-    from sklearn.utils import _safe_indexing  # public, despite its name
-
-    some = _safe_indexing(data, rows)
-    labels = clone(template).fit_predict(_safe_indexing(some, rows, axis=1) if pairwise else some)
-    return np.maximum(labels, SET_ASIDE, dtype=np.intp)  # HDBSCAN has several labels for noise
+    if len(rows) <= k:
+        return np.full(k, np.nan)
+    # One row is a perfect match for itself, which says nothing of the cluster that it is from.
+    held = np.bincount(codes[rows] + 1, minlength=k + 1)[1:]
+    return np.where(held > 1, best_jaccards(codes[rows], k, refit(rows)), np.nan)

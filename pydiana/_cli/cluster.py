@@ -25,12 +25,21 @@ _ONLY_FOR = {
         "height",
         "nesting",
         "trees",
-        "weights",
-        "p",
         "power",
     ),
     "spectral": ("affinity", "neighbors"),
 }
+_NOT_FOR_NETWORKS = (
+    "metric",
+    "p",
+    "weights",
+    "stand",
+    "scaling",
+    "neighbors",
+    "exclude",
+    "only",
+    "complete_rows",
+)
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _STDOUT = Path("-")
 
@@ -167,16 +176,7 @@ def _refuse_contradictions(context: click.Context) -> None:
     for method, names in _ONLY_FOR.items():
         if values["method"] != method and (given := [flags[n] for n in names if n in flags]):
             raise click.UsageError(f"{given[0]} applies only to --method {method}.")
-    if values["method"] == "spectral" and (values["metric"] or "euclidean").lower() != "euclidean":
-        raise click.UsageError(
-            f"The spectral method is Euclidean, so --metric {values['metric']} cannot apply. Use "
-            "--method diana or, for a matrix of similarities, --affinity precomputed."
-        )
-    unused = [
-        flags[name]
-        for name in ("metric", "stand", "scaling", "neighbors", "exclude", "only", "complete_rows")
-        if name in flags
-    ]
+    unused = [flags[name] for name in _NOT_FOR_NETWORKS if name in flags]
     if values["affinity"] == "precomputed" and unused:
         raise click.UsageError(f"{unused[0]} cannot apply to --affinity precomputed. Omit it.")
     if "seed" in flags and values["method"] != "spectral" and "report" not in flags:
@@ -213,6 +213,8 @@ def _with_method(recipe: "Recipe", steps: dict[str, Any], **how: Any) -> "Recipe
     if how["method"] != "spectral":
         return recipe
     settings = {"affinity": how["affinity"], "random_state": how["seed"]}
+    if steps["metric"]:
+        settings["metric"] = recipe.metric
     if how["neighbors"]:
         settings["n_neighbors"] = how["neighbors"]
     if steps["stand"] or steps["scaling"]:

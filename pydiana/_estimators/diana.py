@@ -5,23 +5,23 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, is_outlier_detector
-from sklearn.utils import _safe_indexing, check_array
+from sklearn.utils import _safe_indexing
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.random import sample_without_replacement
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from pydiana._analysis import (
+    Predictor,
     comparable_rows,
     compare_cuts,
     detector_scaling,
     fit_detector,
-    label_by_nearest,
+    parted_copies,
     seeded_clone,
     with_indicators,
 )
 from pydiana._dissimilarity import (
     Distances,
-    Encoding,
     Measure,
     Metric,
     Weights,
@@ -31,18 +31,17 @@ from pydiana._dissimilarity import (
 )
 from pydiana._divisive import fit, fit_median
 from pydiana._estimators.check_features import check_features
+from pydiana._estimators.new_rows import new_rows, to_fitted_rows
 from pydiana._input import (
     Dissimilarity,
     Table,
     Types,
     as_native,
     as_table,
-    as_table_like,
     first_row_of,
-    index_names,
     is_pandas,
 )
-from pydiana._runtime import Indices
+from pydiana._runtime import Indices, warn
 from pydiana._tree import SET_ASIDE, Nesting
 
 
@@ -197,16 +196,16 @@ class Diana(ClusterMixin, BaseEstimator):
             labels = self._fit_dissimilarities(native, measure)
         else:
             labels = self._fit_table(native, measure, first_row_of(X))
-        labels[self.tree_rows_] = self._tree_labels
         self.labels_ = labels
         return self
 
     def predict(self, X: Any) -> Indices:
         """Give each new row the cluster of its nearest fitted row, the first if several tie.
 
-        Distances use the scaling and the Gower ranges learnt in `fit`. An unseen category differs
+        Distances use the scaling and the Gower ranges learnt in `fit`. A fitted row keeps its
+        label, and its gaps are filled from its neighbours in the tree. An unseen category differs
         from every known one; in an ordered or binary column it is an error. A row gets -1 if
-        the outlier detector rejects it or, with a warning, if it has nothing to compare.
+        the outlier detector rejects it or, with a warning, if the metric is undefined for it.
 
         Parameters
         ----------
@@ -220,12 +219,9 @@ class Diana(ClusterMixin, BaseEstimator):
         """
         check_is_fitted(self)
         X = as_native(X)
-        if self._encoding is None:
+        if self._predictor is None:
             return self._label_dissimilarities(X)
-        schema = self._encoding.schema
-        if not (schema.labels and is_pandas(X, "DataFrame")):  # which is matched by label instead
-            check_features(self, X, reset=False)
-        return self._label_table(X, as_table_like(X, schema), self._encoding)
+        return self._label_table(X, new_rows(self, X, self._predictor.encoding.schema))
 
     @property
     def _precomputed(self) -> bool:
@@ -251,11 +247,14 @@ class Diana(ClusterMixin, BaseEstimator):
         some = table.take_rows(rows) if len(rows) < n else table
         distances = as_distances(some, measure, n_jobs=self.n_jobs)
         self._grow(distances, rows)
-        self._encoding = distances.encoding
-        assert self._encoding is not None
-        self._points = self._encoding.points(some).copy()  # it may be the caller's array
-        labels = self._label_table(X, table, self._encoding) if len(sample) < n else np.arange(n)
-        labels[sample] = SET_ASIDE
+        labels = np.full(n, SET_ASIDE)
+        labels[rows] = self._tree_labels
+        own, order = labels[sample], np.searchsorted(sample, rows[self.tree_.order])
+        fitted = table if len(sample) == n else table._replace(values=table.values[sample])
+        self._predictor: Predictor | None = Predictor.of(distances, fitted, own, order)
+        if len(sample) < n:
+            labels = self._label_table(X, table)
+            labels[sample] = own
         return labels
 
     def _fit_dissimilarities(self, X: Any, measure: Measure) -> Indices:
@@ -267,7 +266,7 @@ class Diana(ClusterMixin, BaseEstimator):
         distances = as_distances(X, measure, self.types, self.n_jobs)
         n, rows = distances.n, np.arange(distances.n)
         self.__dict__.pop("feature_names_in_", None)
-        self.n_features_in_, self._names, self._encoding = n, distances.names, None
+        self.n_features_in_, self._names, self._predictor = n, distances.names, None
         if (detector := self.outlier_detector_) is not None:
             if getattr(detector, "metric", None) != "precomputed":
                 raise ValueError(
@@ -277,27 +276,23 @@ class Diana(ClusterMixin, BaseEstimator):
             rows = rows[~fit_detector(detector, distances.block(rows, rows))]
         self._require_rows(len(rows), n)
         self._grow(distances.subset(rows) if len(rows) < n else distances, rows)
-        return np.full(n, SET_ASIDE)
+        labels = np.full(n, SET_ASIDE)
+        labels[rows] = self._tree_labels
+        return labels
 
-    def _label_table(self, X: Any, table: Table, encoding: Encoding) -> Indices:
-        labels = label_by_nearest(encoding, self._points, self._tree_labels, table, self.n_jobs)
-        if hasattr(self.outlier_detector_, "predict") and len(labels):
+    def _label_table(self, X: Any, table: Table) -> Indices:
+        assert self._predictor is not None
+        outliers = None
+        if hasattr(self.outlier_detector_, "predict") and table.n:
             if self._detector_scaling is not None:
                 X = self._detector_scaling.scaled(table)
             elif table.schema.labels and is_pandas(X, "DataFrame"):
                 X = X[list(table.schema.labels)]
-            labels[self.outlier_detector_.predict(X) == SET_ASIDE] = SET_ASIDE
-        return labels
+            outliers = self.outlier_detector_.predict(X) == SET_ASIDE
+        return self._predictor.label(table, self.n_jobs, outliers)
 
     def _label_dissimilarities(self, X: Any) -> Indices:
-        if isinstance(X, Dissimilarity):
-            X = X.square()
-        elif is_pandas(X, "DataFrame") and self._names:
-            given = index_names(X.columns) or ()
-            if given != self._names and sorted(given) == sorted(self._names):
-                X = X.set_axis(given, axis=1)[list(self._names)]
-        matrix = check_array(X, ensure_non_negative=True, estimator=self)
-        validate_data(self, matrix, reset=False, skip_check_array=True)
+        matrix = to_fitted_rows(self, X, self._names)
         labels = self._tree_labels[matrix[:, self.tree_rows_].argmin(axis=1)]
         if hasattr(self.outlier_detector_, "predict"):
             labels[self.outlier_detector_.predict(matrix) == SET_ASIDE] = SET_ASIDE
@@ -338,6 +333,8 @@ class Diana(ClusterMixin, BaseEstimator):
         else:
             self._tree_labels = tree.cut(self.n_clusters or 2, nesting=self.nesting)
         self.n_clusters_ = int(self._tree_labels.max()) + 1
+        if caution := parted_copies(tree, self.n_clusters_):
+            warn(caution)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "labels_")

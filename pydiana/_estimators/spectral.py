@@ -7,18 +7,33 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array, issparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.spatial import KDTree
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pydiana._dissimilarity import SCALINGS, first_duplicates
+from pydiana._analysis import Predictor
+from pydiana._dissimilarity import (
+    SCALINGS,
+    Distances,
+    Metric,
+    Weights,
+    as_distances,
+    as_measure,
+    distances_in,
+    first_duplicates,
+    settled,
+)
 from pydiana._divisive import diana
 from pydiana._estimators.check_features import check_features
+from pydiana._estimators.new_rows import new_rows, to_fitted_rows
 from pydiana._input import (
     Dissimilarity,
     Names,
     Table,
+    Types,
     as_native,
     as_table,
     first_row_of,
@@ -28,7 +43,9 @@ from pydiana._input import (
 from pydiana._runtime import (
     Doubles,
     Indices,
+    Mask,
     check_workers,
+    listing,
     one_native_thread,
     place,
     warn,
@@ -40,14 +57,19 @@ from pydiana._spectral import (
     checked_affinity,
     eigengap,
     embed,
+    extend,
     hierarchy_weights,
     kmeans_labels,
     neighbour_graph,
     scale_features,
 )
+from pydiana._tree import SET_ASIDE
 
-_NUMBERS = ("numeric", "logical")
 _GRAPH_OPTIONS = (
+    "metric",
+    "p",
+    "types",
+    "weights",
     "n_neighbors",
     "graph",
     "connect",
@@ -72,7 +94,11 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     affinity : {"apollonius", "gaussian", "unweighted", "precomputed"}, default="apollonius"
         An edge of length d weighs 1 / (d + ε), exp(-d² / 2ε²) or 1. With "precomputed", X is a
         dense or sparse symmetric matrix of similarities, such as a network's adjacency matrix;
-        its diagonal is ignored. The options from `n_neighbors` to `feature_weights` are refused.
+        its diagonal is ignored. The options from `metric` to `feature_weights` are refused.
+    metric, p, types, weights : optional
+        As for `diana`: by default Euclidean for numbers and truth values, and Gower if there are
+        categories. A matrix of distances needs "precomputed", and a `Dissimilarity` nothing.
+        Numbers alone may have missing values only if a metric is named.
     n_neighbors : int, default=11
         The size of a neighbourhood. As in `SpectralClustering` it counts the row itself, so the
         default links each row to ten others. Copies of a row count once.
@@ -90,7 +116,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     scaling : str or None, default="trimmed"
         "trimmed", or a scaling of `diana`, where "standard" means "zscore_n" and None "none".
         "trimmed" is min-max scaling whose range leaves out far outliers: values beyond an empty
-        stretch that is wider than the middle 90% of their column.
+        stretch that is wider than the middle 90% of their column. It applies to the Euclidean,
+        Manhattan, maximum and Minkowski metrics, and leaves the data as it is for the others.
     feature_weights : array-like of shape (n_features,), optional
         Factors for the scaled columns.
     laplacian : {"random_walk", "symmetric", "unnormalized"}, default="random_walk"
@@ -125,6 +152,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         Their eigenvalues, ascending. `spectrum` gives more.
     tree_ : Tree or None
         With ``assign_labels="diana"``, the hierarchy of which `labels_` is a cut.
+    effective_metric_ : str, callable or None
+        The metric, as given or chosen; None for a network.
     n_iter_ : int
         The iterations that the eigensolver took; 1 for a direct solution.
     n_features_in_, feature_names_in_
@@ -138,9 +167,13 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     array([200, 200])
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_clusters": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
         "affinity": [StrOptions({*KERNELS, "precomputed"})],
+        "metric": [str, callable, None],
+        "p": [Real, None],
+        "types": [HasMethods("items"), None],
+        "weights": "no_validation",
         "n_neighbors": [Interval(Integral, 2, None, closed="left")],
         "graph": [StrOptions(set(ONE_WAY_STRENGTHS))],
         "connect": ["boolean"],
@@ -163,6 +196,10 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         n_clusters: int | str = 8,
         *,
         affinity: str = "apollonius",
+        metric: Metric | None = None,
+        p: float | None = None,
+        types: Types | None = None,
+        weights: Weights | None = None,
         n_neighbors: int = 11,
         graph: str = "adaptive",
         connect: bool = True,
@@ -181,6 +218,10 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
     ) -> None:
         self.n_clusters = n_clusters
         self.affinity = affinity
+        self.metric = metric
+        self.p = p
+        self.types = types
+        self.weights = weights
         self.n_neighbors = n_neighbors
         self.graph = graph
         self.connect = connect
@@ -198,20 +239,62 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: object = None) -> Self:
-        """Cluster the rows of X, or the nodes of a precomputed affinity. `y` is ignored."""
+        """Cluster the rows of a table, a `Dissimilarity` or a network. `y` is ignored."""
         self._validate_params()
         check_workers(self.n_jobs)
         if self.n_clusters != "auto":
             whole_number(self.n_clusters, "n_clusters", 1)
-        first_row = first_row_of(X)
-        X, rows, columns = (self._network if self.affinity == "precomputed" else self._rows)(X)
-        _refuse_missing(X, rows, columns)
+        self.__dict__.pop("labels_", None)  # a failed fit must not leave a mixture of two models
+        self.effective_metric_: Metric | None
+        first_row, table = first_row_of(X), None
         with one_native_thread():
-            first = self._build_graph(X, rows, columns)
+            if self.affinity == "precomputed":
+                matrix, self._names, columns = self._network(X)
+                _refuse_missing(matrix, self._names, columns)
+                self.affinity_matrix_ = checked_affinity(matrix, self._names)
+                first, self.effective_metric_ = np.arange(matrix.shape[0]), None
+            else:
+                among, table = self._distances(X)
+                self._names = among.names
+                self.effective_metric_ = "precomputed" if table is None else among.metric
+                first = self._build_graph(among, table)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
-            self._label(first, distinct, rows, None if rows else first_row)
+            labels = self._label(first, distinct, None if self._names else first_row)
+        self._predictor = None
+        if table is not None:
+            order = np.arange(table.n)
+            if _observed(table) is not None:  # gaps are filled from neighbours in the graph
+                order = reverse_cuthill_mckee(self.affinity_matrix_, symmetric_mode=True)
+            self._predictor = Predictor.of(among, table, labels, order)
+        self.labels_ = labels
         return self
+
+    def predict(self, X: Any) -> Indices:
+        """Give each new row the cluster of its nearest fitted row, as `Diana.predict` does.
+
+        A new node of a network is placed in the embedding by Nyström's extension, and takes the
+        cluster of the nearest node there. One without links gets -1, with a warning.
+
+        Parameters
+        ----------
+        X : array-like of shape (m, p) or DataFrame
+            After a fit on dissimilarities or affinities, the matrix of shape (m, n) from each
+            new row to each fitted one.
+
+        Returns
+        -------
+        ndarray of shape (m,)
+        """
+        check_is_fitted(self)
+        if self.affinity == "precomputed":
+            return self._label_nodes(X if issparse(X) else as_native(X))
+        X = as_native(X)
+        if self._predictor is None:
+            return self.labels_[to_fitted_rows(self, X, self._names).argmin(axis=1)]
+        table = new_rows(self, X, self._predictor.encoding.schema)
+        self._check_plain(table)
+        return self._predictor.label(table, self.n_jobs)
 
     def spectrum(self, count: int) -> Doubles:
         """Return the `count` smallest eigenvalues of the fitted graph, or all if it has fewer.
@@ -225,18 +308,43 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         with one_native_thread():
             return embed(W, min(count, W.shape[0]), self.laplacian, self.max_iter).values
 
-    def _rows(self, X: Any) -> tuple[Doubles, Names, Names]:
-        """Return a table's numbers, and the names of its rows and columns."""
-        if not isinstance(X, Table) and not isinstance(X := as_native(X), Dissimilarity):
+    def _distances(self, X: Any) -> tuple[Distances, Table | None]:
+        """Return the distances that the graph is built on and, if they have one, their table."""
+        measure = as_measure(self.metric, p=self.p, weights=self.weights)
+        first_row = X.first_row if isinstance(X, Table) else first_row_of(X)
+        X = X if isinstance(X, Table | Distances) else as_native(X)
+        if isinstance(X, Dissimilarity | Distances) or measure.metric == "precomputed":
+            if self.scaling not in ("trimmed", "none", None) or self.feature_weights is not None:
+                raise ValueError(
+                    "The input is dissimilarities, so scaling and feature_weights can no longer "
+                    "apply. Leave them out, or pass the data itself."
+                )
+            among = as_distances(X, measure, self.types, self.n_jobs)
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = among.n
+            return among, None
+        if not isinstance(X, Table):
             check_features(self, X)
-        values, names, schema, _ = as_table(X)
-        self.n_features_in_ = schema.width
-        if others := [k for k in schema.special if schema.column(k).kind not in _NUMBERS]:
-            raise ValueError(
-                f"The spectral method needs plain numbers, which column {schema.named(others)} "
-                "does not hold. Leave it out, or use DIANA with Gower's coefficient."
-            )
-        return values, names, schema.labels
+        table = as_table(X, self.types)._replace(first_row=first_row)
+        self.n_features_in_ = table.schema.width
+        plain = self._check_plain(table)
+        measure = settled(table, measure._replace(metric="euclidean") if plain else measure)
+        if measure.metric == "gower" and self.feature_weights is not None:
+            raise ValueError("Gower's coefficient takes weights in place of feature_weights.")
+        _refuse_huge(table.values, table, "is")
+        weights = _checked_weights(self.feature_weights, table.schema.width)
+        among = distances_in(table, scale_features(table, measure, self.scaling, weights))
+        if measure.metric in ("euclidean", "manhattan", "maximum", "minkowski"):
+            _refuse_huge(among.source.points, table, "is scaled to")
+        return among, table
+
+    def _check_plain(self, table: Table) -> bool:
+        """Tell whether the table gets the default for numbers, which needs every value."""
+        kinds = {table.schema.column(k).kind for k in table.schema.mixed}
+        if plain := self.metric is None and self.weights is None and kinds <= {"logical"}:
+            remedy = " To skip them pair by pair, name a metric, such as euclidean."
+            _refuse_missing(table.values, table.names, table.schema.labels, remedy)
+        return plain
 
     def _network(self, X: Any) -> tuple[Any, Names, Names]:
         """Return a matrix of affinities, and the names of its rows and columns."""
@@ -261,18 +369,17 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             return matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], rows, rows
         return matrix, rows, columns
 
-    def _build_graph(self, X: Any, rows: Names, columns: Names) -> Indices:
+    def _build_graph(self, among: Distances, table: Table | None) -> Indices:
         """Set the affinity, and return each row's first copy."""
-        if self.affinity == "precomputed":
-            self.affinity_matrix_ = checked_affinity(X, rows)
-            return np.arange(X.shape[0])
-        _refuse_huge(X, rows, columns, "is")
-        X = scale_features(X, self.scaling, _checked_weights(self.feature_weights, X.shape[1]))
-        _refuse_huge(X, rows, columns, "is scaled to")
-        first = first_duplicates(X)
+        if among.source.points.size:
+            first = first_duplicates(among.source.points + 0.0)  # which turns -0 into 0
+        else:
+            equal, near, _, _ = among.duplicates()
+            first = equal if near is None else near
         self.affinity_matrix_ = neighbour_graph(
-            X,
+            among,
             first,
+            None if table is None else _observed(table),
             n_neighbors=self.n_neighbors,
             graph=self.graph,
             affinity=self.affinity,
@@ -307,29 +414,53 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
                 f"were kept apart. Ask for more clusters, or {remedy}."
             )
 
-    def _label(self, first: Indices, distinct: int, rows: Names, first_row: int | None) -> None:
+    def _label(self, first: Indices, distinct: int, first_row: int | None) -> Indices:
         if self.assign_labels == "diana":
             self.embedding_ *= hierarchy_weights(self.eigenvalues_)
         points = self.embedding_.take(first, axis=0)  # so that copies cannot be told apart
         self.tree_ = None
         if self.assign_labels == "diana":
-            self.tree_ = replace(diana(points, n_jobs=self.n_jobs), names=rows, first_row=first_row)
-            self.labels_ = self.tree_.cut(self.n_clusters_)
-        elif self.n_clusters_ == distinct:
-            self.labels_ = np.unique(first, return_inverse=True)[1]
-        else:
-            random = check_random_state(self.random_state)
-            normalised = self.laplacian != "unnormalized"
-            self.labels_ = kmeans_labels(points, self.n_clusters_, self.n_init, random, normalised)
+            tree = diana(points, n_jobs=self.n_jobs)
+            self.tree_ = replace(tree, names=self._names, first_row=first_row)
+            return self.tree_.cut(self.n_clusters_)
+        if self.n_clusters_ == distinct:
+            return np.unique(first, return_inverse=True)[1]
+        random = check_random_state(self.random_state)
+        normalised = self.laplacian != "unnormalized"
+        return kmeans_labels(points, self.n_clusters_, self.n_init, random, normalised)
+
+    def _label_nodes(self, X: Any) -> Indices:
+        links = to_fitted_rows(self, X, self._names, sparse=True)
+        W, vectors = self.affinity_matrix_, self.embedding_
+        placed = extend(links, W, self.eigenvalues_, vectors, self.laplacian)
+        labels, linked = np.full(len(placed), SET_ASIDE), np.isfinite(placed).all(axis=1)
+        labels[linked] = self.labels_[KDTree(vectors).query(placed[linked])[1]]
+        if not linked.all():
+            names = index_names(X.index) if is_pandas(X, "DataFrame") else None
+            warn(
+                f"Row {listing([place(i, names) for i in np.flatnonzero(~linked)])} has no link "
+                f"to any fitted node, so it gets the label {SET_ASIDE}."
+            )
+        return labels
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "labels_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        given = self.affinity == "precomputed"
-        tags.input_tags.pairwise = tags.input_tags.sparse = tags.input_tags.positive_only = given
+        inputs, network = tags.input_tags, self.affinity == "precomputed"
+        inputs.pairwise = inputs.positive_only = (
+            network or str(self.metric).lower() == "precomputed"
+        )
+        inputs.sparse, inputs.allow_nan = network, self.metric is not None and not inputs.pairwise
         return tags
 
 
-def _refuse_missing(X: Any, rows: Names, columns: Names) -> None:
+def _observed(table: Table) -> Mask | None:
+    return ~missing if (missing := np.isnan(table.values)).any() else None
+
+
+def _refuse_missing(X: Any, rows: Names, columns: Names, remedy: str = "") -> None:
     if np.isfinite(X.data if issparse(X) else X).all():
         return
     cells = coo_array(X)
@@ -340,13 +471,14 @@ def _refuse_missing(X: Any, rows: Names, columns: Names) -> None:
     others = f", and {len(bad) - 1:,} more are missing or infinite" if len(bad) > 1 else ""
     raise ValueError(
         f"The value in row {row}, column {column} is {fault}{others}. "
-        "Spectral clustering needs every value: fill them in, or drop those rows."
+        f"Fill such values in, or drop those rows.{remedy}"
     )
 
 
-def _refuse_huge(X: Doubles, rows: Names, columns: Names, verb: str) -> None:
-    if not max(X.max(), -X.min()) < 1e150:
-        row, column = divmod(int(np.abs(X).argmax()), X.shape[1])
+def _refuse_huge(X: Doubles, table: Table, verb: str) -> None:
+    if max(np.fmax.reduce(X, None), -np.fmin.reduce(X, None)) >= 1e150:
+        rows, columns = table.names, table.schema.labels
+        row, column = divmod(int(np.nanargmax(np.abs(X))), X.shape[1])
         raise ValueError(
             f"The value in row {place(row, rows)}, column {place(column, columns)} {verb} "
             f"{X[row, column]:g}, which is too large to square. Correct it or rescale the column."

@@ -4,7 +4,7 @@ import shlex
 
 import numpy as np
 
-from pydiana._analysis import percent
+from pydiana._analysis import parted_copies, percent
 from pydiana._input import Table, row_numbers
 from pydiana._recipe.clustering import Clustering
 from pydiana._runtime import counted, listing
@@ -20,15 +20,11 @@ def cautions_about(found: Clustering) -> list[str]:
     """Return the warnings of a clustering, with their remedies as options of the command."""
     if found.tree is None or found.distances is None:
         return []
-    encoding, distinct = found.distances.encoding, np.count_nonzero(found.tree.height > 0) + 1
+    encoding = found.distances.encoding
     cautions = [encoding and encoding.caution]
     if isinstance(found.data, Table):
         cautions += [_dominant_number(found), _dominant_category(found, found.data)]
-    if found.k > distinct:
-        cautions.append(
-            f"Only {distinct:,} of the rows are distinct, so {found.k:,} clusters must part "
-            "identical rows. Ask for fewer."
-        )
+    cautions.append(parted_copies(found.tree, found.k))
     return [caution for caution in cautions if caution]
 
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from pydiana._analysis import Choice, compare_cuts
-from pydiana._dissimilarity import Distances, as_distances
+from pydiana._dissimilarity import Distances, Measure, distances_in
 from pydiana._input import Table
 from pydiana._recipe.fitting import distances_by, tree_by
 from pydiana._recipe.recipe import SCALING_WORDS, Recipe
 from pydiana._recipe.selection import after_selection, selected
 from pydiana._recipe.transformation import transformed
-from pydiana._runtime import Doubles, Indices, listing
+from pydiana._runtime import Indices, listing
 from pydiana._tree import Tree, by_first_appearance
 
 
@@ -29,7 +29,7 @@ class Clustering:
     tree: Tree | None = None  # DIANA only, as is the next
     choice: Choice | None = None  # if it picked k
     model: Any = None  # spectral only, as is the next
-    features: Doubles | None = None  # what the model was given
+    features: Table | Distances | None = None  # what the model was given
 
     @property
     def sizes(self) -> Indices:
@@ -79,8 +79,7 @@ def _by_tree(data: Table | Distances, recipe: Recipe, n_jobs: int | None) -> Clu
     else:
         labels = tree.cut(k, height=height, nesting=nesting)
         reason = f"k = {k}, as asked." if k else f"The tree is cut at height {height:g}, as asked."
-    metric = {"precomputed": "the given", "gower": "Gower"}.get(recipe.metric, recipe.metric)
-    metric += "" if recipe.p is None else f" (p = {recipe.p:g})"
+    metric = _metric_words(recipe.metric, recipe.p)
     scaling = {"none": "", "stand": " of standardised columns"}.get(
         recipe.scaling, f" after {SCALING_WORDS[recipe.scaling]}"
     )
@@ -96,35 +95,52 @@ def _by_tree(data: Table | Distances, recipe: Recipe, n_jobs: int | None) -> Clu
     )
 
 
+def _metric_words(metric: str, p: float | None) -> str:
+    words = {"precomputed": "the given", "gower": "Gower"}.get(metric, metric)
+    return words if p is None else f"{words} (p = {p:g})"
+
+
 def _by_spectral(data: Table | Distances, recipe: Recipe, n_jobs: int | None) -> Clustering:
     from pydiana._estimators import ApolloniusSpectral
-    from pydiana._spectral import scale_features
+    from pydiana._spectral import scale_features, scaling_for
 
-    if isinstance(data, Distances):
-        raise ValueError(
-            "The input is distances, but the spectral method needs a table of numbers, or "
-            "similarities with --affinity precomputed. Use --method diana."
-        )
-    table = transformed(data, after_selection(recipe))
-    model = ApolloniusSpectral(recipe.k or "auto", n_jobs=n_jobs, **dict(recipe.spectral))
-    found = model.fit(table).n_clusters_
+    features = data
+    weights: Any = None
+    if isinstance(data, Table):
+        features = transformed(data, after_selection(recipe))
+        weights = recipe.weights and [dict(recipe.weights).get(c, 1) for c in data.schema.headings]
+    # The estimator has its own defaults, which a metric in `recipe.spectral` overrides.
+    metric = None if recipe.metric in ("euclidean", "gower", "precomputed") else recipe.metric
+    model = ApolloniusSpectral(
+        recipe.k or "auto", metric=metric, p=recipe.p, weights=weights or None, n_jobs=n_jobs
+    ).set_params(**dict(recipe.spectral))
+    found = model.fit(features).n_clusters_
     model.set_params(n_clusters=found)  # refits for stability must not choose again
     model.labels_ = by_first_appearance(model.labels_)
-    network = model.affinity == "precomputed"
-    graph = f"{model.affinity} edges, {model.n_neighbors} neighbours, {model.scaling} scaling"
-    method = f"Spectral clustering ({'the given affinities' if network else graph})"
+    distances, graph = None, "the given affinities"
+    if model.affinity != "precomputed":
+        metric = model.effective_metric_
+        if isinstance(features, Table):
+            measure = Measure(metric, p=model.p, weights=model.weights)
+            distances = distances_in(features, scale_features(features, measure, model.scaling))
+        else:
+            distances = features
+        graph = f"{model.affinity} edges, {model.n_neighbors} neighbours"
+        if metric != "euclidean":
+            graph += f" by {_metric_words(metric, recipe.p)} distances"
+        if (scaling := scaling_for(metric, model.scaling)) != "none":
+            graph += f", {model.scaling if model.scaling == 'standard' else scaling} scaling"
     gap = (
         f"k = {found} has the largest eigengap of k = 2 to {model.max_clusters}: the graph's "
         f"eigenvalues rise by the largest factor after the first {found}."
     )
-    scaled = None if network else scale_features(table.values, model.scaling, None)
     return Clustering(
         recipe=recipe,
         data=data,
-        distances=None if network else as_distances(scaled),
+        distances=distances,
         labels=model.labels_,
-        method=", ".join([method, *recipe.steps]),
+        method=", ".join([f"Spectral clustering ({graph})", *recipe.steps]),
         reason=f"k = {recipe.k}, as asked." if recipe.k else gap,
         model=model,
-        features=table.values,
+        features=features,
     )

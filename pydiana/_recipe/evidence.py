@@ -117,4 +117,6 @@ def _affordable_resamples(found: Clustering, distances: Distances | None) -> int
         count = _DIANA_BUDGET / (n * n * (width + 8))
     else:
         count = _SPECTRAL_BUDGET / ((n + 2000) * (min(found.model.n_features_in_, 100) + 32))
+        if found.model.effective_metric_ not in ("euclidean", None):  # all pairs are compared
+            count = min(count, _DIANA_BUDGET / (n * n * _WIDE))
     return min(int(count), _MOST_RESAMPLES) if count >= _LEAST_RESAMPLES else 0

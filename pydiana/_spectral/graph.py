@@ -1,4 +1,4 @@
-"""Build the weighted neighbour graph of a table."""
+"""Build the weighted neighbour graph of any distances."""
 
 from functools import partial
 
@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from pydiana._runtime import Doubles, Indices, kernel
-from pydiana._spectral.neighbours import nearest_neighbours
+from pydiana._dissimilarity import Distances
+from pydiana._runtime import Doubles, Indices, Mask, kernel
+from pydiana._spectral.neighbours import neighbours_among
 from pydiana._spectral.spanning import spanning_tree
 
 KERNELS = ("apollonius", "gaussian", "unweighted")
@@ -24,8 +25,9 @@ ONE_WAY_STRENGTHS = {
 
 
 def neighbour_graph(
-    X: Doubles,
+    among: Distances,
     first: Indices,
+    observed: Mask | None,
     *,
     n_neighbors: int,
     graph: str,
@@ -39,19 +41,21 @@ def neighbour_graph(
 
     `first` gives each row's first copy. Neighbours are sought among distinct rows, because
     copies would fill each other's lists and cut themselves off. Each hangs on its first copy.
+    `observed` marks the values of a table that has gaps.
     """
-    n = len(X)
+    n = among.n
     counts = np.bincount(first, minlength=n)
     distinct, copies = np.flatnonzero(counts), np.flatnonzero(counts == 0)
     if len(distinct) == 1:
         return _symmetric(n, copies, first[copies], np.ones(n - 1))
-    points = X[distinct] if len(copies) else X
-    distances, neighbours = nearest_neighbours(points, min(n_neighbors, len(points)) - 1, n_jobs)
+    if len(copies):
+        among, observed = among.subset(distinct), None if observed is None else observed[distinct]
+    distances, neighbours = neighbours_among(among, min(n_neighbors, among.n) - 1, n_jobs, observed)
     radius = float(np.median(distances[:, -1])) or 1.0
     if isinstance(power, str):
         # With many rows, stray ones fill the valleys between clusters. A neighbour graph is blind
         # to density, so only the weights can keep a valley low.
-        power = float(np.clip(1 + 2 * np.log10(len(points) / 1000), 1, 3))
+        power = float(np.clip(1 + 2 * np.log10(among.n / 1000), 1, 3))
     weigh = partial(
         _weights, affinity=affinity, radius=radius, epsilon=epsilon or radius, power=power
     )
@@ -59,7 +63,7 @@ def neighbour_graph(
     one_way_share = 1 - 2 * np.count_nonzero(mutual) / neighbours.size
     strengths = np.where(mutual, 1.0, ONE_WAY_STRENGTHS[graph](one_way_share))
     if connect:
-        forest, bridges = spanning_tree(points, heads, tails, lengths)
+        forest, bridges = spanning_tree(among, heads, tails, lengths)
         strengths[forest] = 1
         if bridges:
             edges = zip((heads, tails, lengths, strengths), *bridges, strict=True)

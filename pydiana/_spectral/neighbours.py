@@ -1,25 +1,91 @@
-"""Exact nearest neighbours: a k-d tree in few dimensions, matrix products in many."""
+"""Exact nearest neighbours: by a k-d tree, by matrix products, or for any metric pair by pair."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from pydiana._runtime import Doubles, Indices, inlined, kernel, lanes, thread_count, thread_map
+from pydiana._dissimilarity import Distances, sketch_of
+from pydiana._dissimilarity import formulas as f
+from pydiana._runtime import Doubles, Indices, Mask, inlined, kernel, lanes, read_only, thread_map
 
 _BLOCK = 1024  # rows on each side of one task
 _STRIP = 256  # rows of one product, which then stays in the cache
 _WIDE = 256  # columns from which the products outweigh all else
 _RUN = 32  # bounds that are rejected together, in vector instructions
+_QUERIES = 2048  # in one call of the k-d tree, which Ctrl-C has to wait for
+_CELLS = 2**20  # distances that one task holds
+_POWERS = {f.MANHATTAN: 1, f.MAXIMUM: np.inf}  # Minkowski's, for the k-d tree
+
+
+def neighbours_among(
+    among: Distances, k: int, n_jobs: int | None, observed: Mask | None = None
+) -> tuple[Doubles, Indices]:
+    """Do as `nearest_neighbours` for any metric. `observed` marks values among gaps."""
+    sketch = sketch_of(among.source)
+    formula, points, _, _ = sketch.source if sketch else among.source
+    if formula == f.EUCLIDEAN:
+        return nearest_neighbours(points, k, n_jobs)
+    if formula == f.ANGLE:
+        chords, found = nearest_neighbours(points, k, n_jobs)
+        return chords**2 / 2, found
+    if formula in _POWERS and observed is None and points.shape[1] <= 4:
+        return _by_tree(points, k, n_jobs, _POWERS[formula])
+    return _by_pairs(among, k, n_jobs, observed)
 
 
 def nearest_neighbours(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
     """Return the distances and numbers of the k rows nearest to each row, itself left out."""
-    if not _tree_pays(X):
-        return _by_products(X, k, n_jobs)
+    return _by_tree(X, k, n_jobs) if _tree_pays(X) else _by_products(X, k, n_jobs)
+
+
+def _by_pairs(
+    among: Distances, k: int, n_jobs: int | None, observed: Mask | None
+) -> tuple[Doubles, Indices]:
+    n = among.n
+    everyone, step = np.arange(n), max(64, _CELLS // n)
+    best, found = np.full((n, k), np.inf), np.zeros((n, k), np.intp)
+    if observed is not None:
+        # A row with few values is near to everything, and would be everyone's neighbour. So the
+        # columns that a neighbour lacks count as they would between two random rows.
+        held, some = observed.astype(np.float32), everyone[:: 1 + n // 100]
+        sample = among.block(some, some)
+        typical = sample[np.isfinite(sample)].mean()
+        shares, lacking = held / held.sum(axis=1, keepdims=True).clip(1) * typical, 1 - held.T
+
+    def search(start: int) -> None:
+        rows = slice(start, start + step)
+        block = among.block(everyone[rows], everyone)
+        if observed is not None:
+            block += shares[rows] @ lacking
+        _keep_nearest(block, start, best, found)
+
+    thread_map(search, range(0, n, step), n_jobs)
+    if len(lonely := np.flatnonzero(np.isinf(best[:, 0]))):
+        raise among.fault(int(lonely[0]))
+    # A row that can be compared with fewer than k others links to itself, which is no edge.
+    short = np.isinf(best)
+    return np.where(short, best[:, :1], best).clip(0), np.where(short, everyone[:, None], found)
+
+
+@kernel
+def _keep_nearest(block: Doubles, first: int, best: Doubles, found: Indices) -> None:
+    for i in range(first, first + len(block)):
+        line, limit = block[i - first], np.inf
+        for j in range(len(line)):
+            if line[j] < limit and j != i:
+                limit = _offer(best, found, i, j, line[j])
+
+
+def _by_tree(X: Doubles, k: int, n_jobs: int | None, power: float = 2) -> tuple[Doubles, Indices]:
     tree = KDTree(X, leafsize=16, balanced_tree=False, compact_nodes=False)
     order = tree.indices  # neighbouring queries visit the same leaves
-    workers = thread_count(n_jobs) if len(X) > 2000 else 1
-    lengths, found = tree.query(X.take(order, axis=0), range(2, k + 2), workers=workers)
+    lengths, found = np.empty((len(X), k)), np.empty((len(X), k), np.intp)
+
+    def search(start: int) -> None:
+        some = slice(start, start + _QUERIES)
+        lengths[some], found[some] = tree.query(X.take(order[some], 0), range(2, k + 2), p=power)
+
+    thread_map(search, range(0, len(X), _QUERIES), n_jobs)
     place = np.empty_like(order)
     place[order] = np.arange(len(X))
     return lengths.take(place, axis=0), found.take(place, axis=0)
@@ -37,7 +103,7 @@ def _tree_pays(X: Doubles) -> bool:
 
 def _by_products(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
     """Compare all pairs by a float32 lower bound, and measure in float64 the few that pass."""
-    n, width = X.shape
+    X, (n, width) = read_only(X), X.shape
     sample = np.sort(X[:: 1 + n // 8], axis=0)
     centred = X - sample[len(sample) // 2]
     unit = 2.0 ** -max(np.frexp(max(centred.max(), -centred.min()))[1], -500)  # for float32's range

@@ -1,19 +1,63 @@
 """Put the columns on one scale."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from pydiana._dissimilarity import learn_scaling
+from pydiana._dissimilarity import Encoding, Measure, Metric, Scaling, learn_encoding, learn_scaling
+from pydiana._input import Table
 from pydiana._runtime import Doubles
 
+# These add up differences. To other metrics a column's zero or a row's shape matters.
+_SCALED_BY_DEFAULT = ("euclidean", "manhattan", "maximum", "minkowski")
+_DOUBLE_NOISE, _SINGLE_NOISE = 2.0**-46, 2.0**-21  # relative: 64 and 4 units in the last place
 
-def scale_features(X: Doubles, scaling: str | None, weights: Doubles | None) -> Doubles:
-    """Return a scaled and weighted copy of X. Scaling turns a constant column into zeros."""
-    if scaling in (None, "none"):
-        scaled = np.array(X, order="C")
+
+def scaling_for(metric: Metric | None, scaling: str | None) -> str:
+    """Return the one name of the scaling that applies under a metric."""
+    if scaling is None or (scaling == "trimmed" and metric not in _SCALED_BY_DEFAULT):
+        return "none"
+    return "zscore_n" if scaling == "standard" else scaling
+
+
+def scale_features(
+    table: Table, measure: Measure, scaling: str | None, weights: Doubles | None = None
+) -> Encoding:
+    """Learn to scale and weigh the columns. Scaling turns a constant column into zeros."""
+    name = scaling_for(measure.metric, scaling)
+    if measure.metric == "gower":
+        level = table._replace(values=_levelled(table.values))
+        return learn_encoding(level, measure._replace(scaling=name), "diana")
+    encoding, width = learn_encoding(table, measure, "diana"), table.schema.width
+    if name == "none":
+        shift, scale = np.zeros(width), np.ones(width)
     else:
-        name = "zscore_n" if scaling == "standard" else str(scaling)
-        scaled = learn_scaling(X, name).keeping_constants().apply(X)
-    if weights is not None:
-        scaled *= weights
-    scaled += 0.0  # -0.0 becomes 0.0, so that equal rows have equal bytes
-    return scaled
+        shift, scale = learn_scaling(values := _levelled(encoding.scaled(table)), name)
+        for k in np.flatnonzero(np.isnan(values).any(axis=0) & (name == "trimmed")):
+            if len(present := values[~np.isnan(values[:, k]), k, None]):
+                shift[k], scale[k] = np.ravel(learn_scaling(present, name))
+    with np.errstate(divide="ignore"):
+        scale = np.where(scale == 0, np.inf, scale) / (1 if weights is None else weights)
+    return replace(encoding, scaling=Scaling(shift, scale))
+
+
+def _levelled(values: Doubles) -> Doubles:
+    """Level the columns that are mostly one value but for rounding, which scaling would stretch."""
+    sample = np.sort(values[np.linspace(0, len(values) - 1, 15, dtype=int)], axis=0)
+    places = np.outer([0.35, 0.5, 0.65], np.isfinite(sample).sum(axis=0)).astype(np.intp)
+    low, usual, high = np.take_along_axis(sample, places, 0)
+    flat = np.flatnonzero(high - low <= 2 * _SINGLE_NOISE * np.abs(usual) + _DOUBLE_NOISE)
+    if not flat.size:
+        return values
+    columns, usual = values[:, flat], usual[flat]
+    with np.errstate(over="ignore", invalid="ignore"):
+        single = ~(np.abs(columns.astype(np.float32) - columns) > 0).any(axis=0)
+        exact = ~(np.abs(columns - np.rint(columns)) > 0).any(axis=0)  # whole numbers
+        noise = np.where(single, _SINGLE_NOISE, _DOUBLE_NOISE) * np.abs(usual) * ~exact
+        level = np.where(np.abs(columns - usual) <= noise, usual, columns)
+    # What a subtraction leaves of 0 has only a few bits, unlike a measurement in tiny units.
+    tiny = np.where(np.abs(level) < _DOUBLE_NOISE, level, 0) * 2.0**62
+    level[(tiny != 0) & (tiny == np.rint(tiny)).all(axis=0)] = 0
+    values = values.copy()
+    values[:, flat] = level
+    return values

@@ -4,14 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from pydiana._dissimilarity import EUCLIDEAN, Distances
 from pydiana._runtime import Doubles, Indices, inlined, kernel
 
 _FRAGMENT = 0.15  # of the rows
 _SEARCHED = 1000  # rows in all, or one in twenty if that is more
+_QUERIES = 1024  # in one call, which Ctrl-C has to wait for
+_FAR = 1e150  # between rows that cannot be compared
 
 
 def spanning_tree(
-    X: Doubles, heads: Indices, tails: Indices, lengths: Doubles
+    among: Distances, heads: Indices, tails: Indices, lengths: Doubles
 ) -> tuple[NDArray[np.bool_], list[tuple[Indices, Indices, Doubles, Doubles]]]:
     """Mark the edges of the minimum spanning forest, and find new ones that join its trees.
 
@@ -19,31 +22,31 @@ def spanning_tree(
     that it gives way before the narrowest place of a long thin cluster does. A fragment is held
     in full, or it would use up a cluster.
     """
-    parents = np.arange(len(X))
+    parents = np.arange(among.n)
     forest = _kruskal(parents, heads, tails, np.argsort(lengths))
-    shares, bridges = np.bincount(parents)[parents] / len(X), []
+    shares, bridges = np.bincount(parents)[parents] / among.n, []
     while (parents != parents[0]).any():
-        starts, ends, spans = _nearest_strangers(X, parents)
+        starts, ends, spans = _nearest_strangers(among, parents)
         used = _kruskal(parents, starts, ends, np.argsort(spans))
         strengths = np.minimum(_FRAGMENT / np.minimum(shares[starts], shares[ends]), 1) ** 3
         bridges.append((starts[used], ends[used], spans[used], strengths[used]))
     return forest, bridges
 
 
-def _nearest_strangers(X: Doubles, roots: Indices) -> tuple[Indices, Indices, Doubles]:
+def _nearest_strangers(among: Distances, roots: Indices) -> tuple[Indices, Indices, Doubles]:
     """Return each part's shortest edge to another part, among evenly sampled rows.
 
     Two parts differ in some bit of their numbers, so one search per bit and side covers all.
     """
-    n = len(X)
+    n = among.n
     names = np.flatnonzero(roots == np.arange(n))
     rows = np.union1d(names, np.arange(0, n, min(20, 1 + n // _SEARCHED)))
-    parts, points = np.searchsorted(names, roots[rows]), X[rows]
+    parts = np.searchsorted(names, roots[rows])
     spans, ends = np.full(len(rows), np.inf), np.empty_like(rows)
     for bit in range((len(names) - 1).bit_length()):
         side = (parts >> bit) % 2 == 1
         for here, there in ((side, ~side), (~side, side)):
-            span, end = _nearest(points[here], points[there])
+            span, end = _nearest(among, rows[here], rows[there])
             ends[here] = np.where(span < spans[here], rows[there][end], ends[here])
             spans[here] = np.minimum(span, spans[here])
     order = np.argsort(spans, kind="stable")
@@ -51,13 +54,25 @@ def _nearest_strangers(X: Doubles, roots: Indices) -> tuple[Indices, Indices, Do
     return rows[shortest], ends[shortest], spans[shortest]
 
 
-def _nearest(queries: Doubles, points: Doubles) -> tuple[Doubles, Indices]:
-    if points.shape[1] <= 15:
-        return KDTree(points).query(queries)
-    from sklearn.metrics import pairwise_distances_argmin
+def _nearest(among: Distances, rows: Indices, others: Indices) -> tuple[Doubles, Indices]:
+    """Return each row's distance to the nearest of `others`, and its place among them."""
+    formula, points, _, _ = among.source
+    tree = KDTree(points[others]) if formula == EUCLIDEAN and points.shape[1] <= 15 else None
 
-    nearest = pairwise_distances_argmin(queries, points)
-    return np.linalg.norm(queries - points[nearest], axis=1), nearest
+    def search(some: Indices) -> tuple[Doubles, Indices]:
+        if tree is not None:
+            return tree.query(points[some])
+        if formula == EUCLIDEAN:
+            from sklearn.metrics import pairwise_distances_argmin
+
+            nearest = pairwise_distances_argmin(points[some], points[others])
+            return np.linalg.norm(points[some] - points[others[nearest]], axis=1), nearest
+        block = np.fmin(among.block(some, others), _FAR)
+        return block.min(axis=1).clip(0), block.argmin(axis=1)
+
+    found = [search(rows[at : at + _QUERIES]) for at in range(0, len(rows), _QUERIES)]
+    spans, places = map(np.concatenate, zip(*found, strict=True))
+    return spans, places
 
 
 @kernel

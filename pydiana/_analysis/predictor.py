@@ -1,0 +1,129 @@
+"""`Predictor`: what a fitted estimator keeps in order to label new rows."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pydiana._analysis.nearest import label_by_nearest
+from pydiana._dissimilarity import CORRELATIONS, Distances, Encoding, first_duplicates, metric_name
+from pydiana._input import Schema, Table
+from pydiana._runtime import Doubles, Indices, Mask, listing, place, warn
+from pydiana._tree import SET_ASIDE
+
+_SKIP_MISSING = ("euclidean", "manhattan", "gower", "maximum", "canberra", "minkowski", "binary")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Gives a row the label of the nearest fitted row, and a fitted row its own.
+
+    A fitted row with few values would be near to everything, as only those few are compared. So
+    its gaps are filled, and a new row meets every fitted row on the same columns: its own.
+    """
+
+    encoding: Encoding
+    points: Doubles  # the features of the rows that are in clusters
+    labels: Indices
+    known: tuple[Doubles, Indices] | None  # all rows and their labels, if a search could miss them
+
+    @classmethod
+    def of(cls, distances: Distances, table: Table, labels: Indices, order: Indices) -> Self:
+        """Learn from labelled rows. `order` lists those of `distances`, with like beside like."""
+        encoding, points, rows = distances.encoding, distances.source.points, np.sort(order)
+        assert encoding is not None
+        if (gaps := np.isnan(table.values).any()) or not points.size:
+            values = encoding.scaled(table._replace(values=table.values[rows]))
+            fill = _filled_shapes if encoding.metric in CORRELATIONS else _filled
+            points = _features(encoding, fill(values, labels[rows], np.searchsorted(rows, order)))
+        elif np.may_share_memory(points, table.values):  # which may be the caller's array
+            points = points.copy()
+        # Under these two a row of zeros has no distance to itself.
+        unsure = gaps or len(rows) < table.n or encoding.metric in ("gower", "canberra")
+        known = (_canonical(table.values), labels.copy()) if unsure else None
+        return cls(encoding, points, labels[rows], known)
+
+    def label(self, new: Table, n_jobs: int | None, outliers: Mask | None = None) -> Indices:
+        """Label new rows. `outliers` are set aside, unless they were fitted."""
+        values = _within_range(self.encoding, self.encoding.scaled(new))
+        undefined, found = _undefined(values, self.encoding), np.full(new.n, SET_ASIDE)
+        if not undefined.all():
+            points = _features(self.encoding, values[~undefined] if undefined.any() else values)
+            found[~undefined] = label_by_nearest(
+                self.encoding, self.points, self.labels, points, n_jobs
+            )
+        lost = found == SET_ASIDE
+        if outliers is not None:
+            found[outliers] = SET_ASIDE
+        if self.known is not None:
+            rows, labels = self.known
+            first = first_duplicates(np.vstack((rows, _canonical(new.values))))[len(rows) :]
+            found[first < len(rows)] = labels[first[first < len(rows)]]
+        if len(lost_rows := np.flatnonzero(lost & (found == SET_ASIDE))):
+            warn(
+                f"Row {listing([place(i, new.names) for i in lost_rows])} has no finite distance "
+                f"to any fitted row, so it gets the label {SET_ASIDE}: {_causes(self.encoding)}."
+            )
+        return found
+
+
+def _features(encoding: Encoding, scaled: Doubles) -> Doubles:
+    plain = Table(scaled, None, Schema(scaled.shape[1], None, {}))
+    return replace(encoding, scaling=None, steps={}).points(plain)
+
+
+def _canonical(values: Doubles) -> Doubles:
+    """Give equal values equal bits: there are two zeros, and many NaNs."""
+    return np.where(np.isnan(values), np.nan, values + 0.0)
+
+
+def _filled(values: Doubles, labels: Indices, order: Indices) -> Doubles:
+    """Fill each gap from the nearest row in `order` that has a value, if possible of its cluster.
+
+    A mean would not do: it would draw the row to the centre, which in many columns is nearer to
+    another cluster's rows than those are to each other.
+    """
+    order = order[np.argsort(labels[order], kind="stable")]
+    clusters, filled = labels[order], values.copy()
+    for k in np.flatnonzero(np.isnan(values).any(axis=0)):
+        missing = np.isnan(values[order, k])
+        if not missing.all():
+            gaps, held = np.flatnonzero(missing), np.flatnonzero(~missing)
+            after = np.searchsorted(held, gaps)
+            sides = held.take(np.array([after - 1, after]), mode="clip")
+            costs = np.abs(sides - gaps) + len(order) * (clusters[sides] != clusters[gaps])
+            filled[order[gaps], k] = values[order[np.where(costs[0] <= costs[1], *sides)], k]
+    return filled
+
+
+def _filled_shapes(values: Doubles, labels: Indices, order: Indices) -> Doubles:
+    """Fill gaps for a correlation, which compares rows whatever their level and spread."""
+    centred = values - np.nanmean(values, axis=1, keepdims=True)
+    centred /= np.nanmax(np.abs(centred), axis=1, keepdims=True)
+    shapes = centred / np.nanstd(centred, axis=1, keepdims=True)
+    return np.where(np.isnan(values).any(axis=1)[:, None], _filled(shapes, labels, order), values)
+
+
+def _within_range(encoding: Encoding, values: Doubles) -> Doubles:
+    """Gower's coefficient caps each difference, so beyond the fitted range all rows would tie."""
+    if encoding.metric != "gower":
+        return values
+    codes = np.isin(np.arange(values.shape[1]), list(encoding.schema.nominal))
+    return np.clip(values, np.where(codes, -np.inf, 0), np.where(codes, np.inf, 1))
+
+
+def _undefined(values: Doubles, encoding: Encoding) -> Mask:
+    """Mark the rows that a fit would refuse, since the metric has no value for them."""
+    if (metric := encoding.metric) in CORRELATIONS:
+        return ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
+    if metric in _SKIP_MISSING or callable(metric):
+        return np.zeros(len(values), bool)
+    return np.isnan(values).any(axis=1) | (metric == "cosine" and ~values.any(axis=1))
+
+
+def _causes(encoding: Encoding) -> str:
+    if (metric := encoding.metric) in CORRELATIONS:
+        return "a correlation needs two values that differ"
+    if metric in _SKIP_MISSING:
+        return "it shares no observed column with them, or its values are too large"
+    return f"the {metric_name(metric)} metric is undefined for it, as for zeros or missing values"
