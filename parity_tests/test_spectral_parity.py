@@ -113,7 +113,7 @@ def wrong_neighbour(search):
         (estimator, "embed", wrong_values, {"eigenvalues", "unnormalised_eigenvalues"}),
         (estimator, "embed", wrong_vectors, {"subspace", "unnormalised_subspace"}),
         (estimator, "kmeans_labels", wrong_label, {"partition"}),
-        (graph, "nearest_neighbours", wrong_neighbour, {"neighbours"}),
+        (graph, "neighbours_among", wrong_neighbour, {"neighbours"}),
     ],
 )
 def test_a_planted_fault_is_caught(monkeypatch, module, function, fault, caught_by):

@@ -4,6 +4,7 @@ from pydiana._analysis.choose_k import Candidate, Choice, choose_k, compare_cuts
 from pydiana._analysis.contrasts import Contrast, Difference
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.explain import Explanation, explain
+from pydiana._analysis.fitted_tree import distances_and_tree
 from pydiana._analysis.outliers import (
     comparable_rows,
     detector_scaling,
@@ -15,7 +16,7 @@ from pydiana._analysis.parted_copies import parted_copies
 from pydiana._analysis.predictor import Predictor
 from pydiana._analysis.profiles import Profiles
 from pydiana._analysis.resampling import seeded_clone, shuffled_rows
-from pydiana._analysis.result import number, percent
+from pydiana._analysis.result import Result, number, percent
 from pydiana._analysis.rules import Rule
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.silhouette import Silhouette, silhouette, silhouettes
@@ -30,6 +31,7 @@ __all__ = [
     "Outline",
     "Predictor",
     "Profiles",
+    "Result",
     "Rule",
     "Silhouette",
     "Stability",
@@ -38,6 +40,7 @@ __all__ = [
     "compare_cuts",
     "coordinates",
     "detector_scaling",
+    "distances_and_tree",
     "dunn_and_cophenetic",
     "even_edges",
     "explain",

@@ -42,6 +42,8 @@ class Clusterer:
         from sklearn.utils import get_tags
 
         template = seeded_clone(estimator, seed, **overrides)
+        if isinstance(data, Table) and get_tags(template).input_tags.pairwise:
+            data = data.values
         if isinstance(data, Table | Distances):
             return cls(template, data, False, data.n, data.names, data.first_row)
         data = data if hasattr(data, "toarray") else as_native(data)  # some take sparse rows

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import EUCLIDEAN, Distances
+from pydiana._dissimilarity import Distances
+from pydiana._dissimilarity import formulas as f
 from pydiana._runtime import Doubles, Indices, one_native_thread
 
 # The side of the largest matrix that is decomposed, which costs its cube.
@@ -30,7 +31,8 @@ def coordinates(distances: Distances, rows: Indices) -> Coordinates:
     """Project `rows` onto the two axes that hold most of the spread of all objects."""
     points = distances.source.points
     with one_native_thread():  # on small matrices, BLAS's threads mostly wait for each other
-        if distances.source.formula == EUCLIDEAN and points.shape[1] <= _LANDMARKS:
+        euclidean = distances.source.formula in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN)
+        if euclidean and points.shape[1] <= _LANDMARKS:
             return _components(points, rows)
         return _classical_scaling(distances, rows)
 

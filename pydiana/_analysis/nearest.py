@@ -23,7 +23,12 @@ _ROUNDING = 1 + 1e-9
 _BLOCK_CELLS = 2**20
 _KD_COLUMNS, _KD_FROM, _KD_QUERIES = 4, 2000, 2**14
 # Formulas that obey the triangle inequality, or that rank rows as one that does.
-_TRUE_METRICS = {f.EUCLIDEAN: f.EUCLIDEAN, f.ANGLE: f.EUCLIDEAN, f.MANHATTAN: f.MANHATTAN}
+_TRUE_METRICS = {
+    f.EUCLIDEAN: f.EUCLIDEAN,
+    f.FUSED_EUCLIDEAN: f.EUCLIDEAN,
+    f.ANGLE: f.EUCLIDEAN,
+    f.MANHATTAN: f.MANHATTAN,
+}
 
 
 def label_by_nearest(

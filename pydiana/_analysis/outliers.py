@@ -46,7 +46,9 @@ def detector_scaling(table: Table, measure: Measure) -> Encoding:
     """Learn to scale the columns for a detector, so that it weighs them as the metric does."""
     if measure.metric == "gower":
         return learn_encoding(table, Measure("gower"), "daisy")
-    encoding = learn_encoding(table, Measure("euclidean", measure.scaling), "daisy")
+    encoding = learn_encoding(
+        table, Measure("euclidean", measure.scaling, platform=measure.platform), "daisy"
+    )
     if encoding.scaling is None:
         return encoding
     shift, scale = encoding.scaling  # most detectors refuse the NaN of a constant column

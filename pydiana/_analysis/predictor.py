@@ -7,11 +7,23 @@ import numpy as np
 
 from pydiana._analysis.nearest import label_by_nearest
 from pydiana._dissimilarity import CORRELATIONS, Distances, Encoding, first_duplicates, metric_name
-from pydiana._input import Schema, Table
+from pydiana._input import Table
 from pydiana._runtime import Doubles, Indices, Mask, listing, place, warn
 from pydiana._tree import SET_ASIDE
 
-_SKIP_MISSING = ("euclidean", "manhattan", "gower", "maximum", "canberra", "minkowski", "binary")
+_SKIP_MISSING = (
+    "bray",
+    "ruzicka",
+    "jaccard",
+    "euclidean",
+    "manhattan",
+    "gower",
+    "maximum",
+    "canberra",
+    "minkowski",
+    "binary",
+)
+_NEED_PRESENCE = ("gower", "canberra", "bray", "ruzicka")  # zeros have no distance to themselves
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +47,11 @@ class Predictor:
         if (gaps := np.isnan(table.values).any()) or not points.size:
             values = encoding.scaled(table._replace(values=table.values[rows]))
             fill = _filled_shapes if encoding.metric in CORRELATIONS else _filled
-            points = _features(encoding, fill(values, labels[rows], np.searchsorted(rows, order)))
+            values = fill(values, labels[rows], np.searchsorted(rows, order))
+            points = _features(encoding, table._replace(values=values))
         elif np.may_share_memory(points, table.values):  # which may be the caller's array
             points = points.copy()
-        # Under these two a row of zeros has no distance to itself.
-        unsure = gaps or len(rows) < table.n or encoding.metric in ("gower", "canberra")
+        unsure = gaps or len(rows) < table.n or encoding.metric in _NEED_PRESENCE
         known = (_canonical(table.values), labels.copy()) if unsure else None
         return cls(encoding, points, labels[rows], known)
 
@@ -48,7 +60,9 @@ class Predictor:
         values = _within_range(self.encoding, self.encoding.scaled(new))
         undefined, found = _undefined(values, self.encoding), np.full(new.n, SET_ASIDE)
         if not undefined.all():
-            points = _features(self.encoding, values[~undefined] if undefined.any() else values)
+            some = new._replace(values=values)
+            some = some.take_rows(np.flatnonzero(~undefined)) if undefined.any() else some
+            points = _features(self.encoding, some)
             found[~undefined] = label_by_nearest(
                 self.encoding, self.points, self.labels, points, n_jobs
             )
@@ -67,8 +81,8 @@ class Predictor:
         return found
 
 
-def _features(encoding: Encoding, scaled: Doubles) -> Doubles:
-    plain = Table(scaled, None, Schema(scaled.shape[1], None, {}))
+def _features(encoding: Encoding, scaled: Table) -> Doubles:
+    plain = scaled._replace(schema=replace(scaled.schema, special={}))
     return replace(encoding, scaling=None, steps={}).points(plain)
 
 

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pydiana._analysis.result import Result, Section
 from pydiana._analysis.strips import add_to_clusters, map_strips
 from pydiana._dissimilarity import (
+    DEFAULT_PLATFORM,
+    PLATFORMS,
     Distances,
     Metric,
     Weights,
@@ -38,6 +40,8 @@ class Silhouette(Result):
         The distinct labels, sorted, and the number of rows with each.
     names : tuple of str or None
         The row names.
+    platform : str
+        The machine whose R the means reproduce.
     """
 
     labels: NDArray[Any]
@@ -46,16 +50,17 @@ class Silhouette(Result):
     clusters: NDArray[Any]
     sizes: Indices
     names: tuple[str, ...] | None
+    platform: str = DEFAULT_PLATFORM
 
     @cached_property
     def mean(self) -> float:
         """The mean width, as R's ``summary`` gives it."""
-        return _mean(self.widths)
+        return self._mean(self.widths)
 
     @property
     def cluster_means(self) -> Doubles:
         """The mean width in each of `clusters`."""
-        return np.array([_mean(self.widths[self.labels == each]) for each in self.clusters])
+        return np.array([self._mean(self.widths[self.labels == each]) for each in self.clusters])
 
     def to_frame(self) -> Any:
         """Return a DataFrame with each row's cluster, neighbor and width, in the data's order."""
@@ -72,9 +77,8 @@ class Silhouette(Result):
             zip(self.clusters, self.sizes, means, strict=True),
         )
 
-
-def _mean(widths: Doubles) -> float:
-    return float(column_means(widths[:, None], refined=True)[0])
+    def _mean(self, widths: Doubles) -> float:
+        return float(column_means(widths[:, None], PLATFORMS[self.platform].bits, refined=True)[0])
 
 
 def silhouette(
@@ -155,7 +159,9 @@ def silhouettes(
 
     map_strips(score, distances, rows, height, n_jobs, progress, "Silhouettes")
     return [
-        Silhouette(each.labels, near, width, each.clusters, each.sizes, distances.names)
+        Silhouette(
+            each.labels, near, width, each.clusters, each.sizes, distances.names, distances.platform
+        )
         for each, near, width in zip(partitions, neighbors, widths, strict=True)
     ]
 
