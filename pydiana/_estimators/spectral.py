@@ -246,7 +246,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             whole_number(self.n_clusters, "n_clusters", 1)
         self.__dict__.pop("labels_", None)  # a failed fit must not leave a mixture of two models
         self.effective_metric_: Metric | None
-        first_row, table = first_row_of(X), None
+        first_row, table, observed = first_row_of(X), None, None
         with one_native_thread():
             if self.affinity == "precomputed":
                 matrix, self._names, columns = self._network(X)
@@ -257,14 +257,16 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
                 among, table = self._distances(X)
                 self._names = among.names
                 self.effective_metric_ = "precomputed" if table is None else among.metric
-                first = self._build_graph(among, table)
+                if table is not None and (missing := np.isnan(table.values)).any():
+                    observed = ~missing
+                first = self._build_graph(among, observed)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
             labels = self._label(first, distinct, None if self._names else first_row)
         self._predictor = None
         if table is not None:
             order = np.arange(table.n)
-            if _observed(table) is not None:  # gaps are filled from neighbours in the graph
+            if observed is not None:  # gaps are filled from neighbours in the graph
                 order = reverse_cuthill_mckee(self.affinity_matrix_, symmetric_mode=True)
             self._predictor = Predictor.of(among, table, labels, order)
         self.labels_ = labels
@@ -369,7 +371,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             return matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], rows, rows
         return matrix, rows, columns
 
-    def _build_graph(self, among: Distances, table: Table | None) -> Indices:
+    def _build_graph(self, among: Distances, observed: Mask | None) -> Indices:
         """Set the affinity, and return each row's first copy."""
         if among.source.points.size:
             first = first_duplicates(among.source.points + 0.0)  # which turns -0 into 0
@@ -379,7 +381,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         self.affinity_matrix_ = neighbour_graph(
             among,
             first,
-            None if table is None else _observed(table),
+            observed,
             n_neighbors=self.n_neighbors,
             graph=self.graph,
             affinity=self.affinity,
@@ -454,10 +456,6 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         )
         inputs.sparse, inputs.allow_nan = network, self.metric is not None and not inputs.pairwise
         return tags
-
-
-def _observed(table: Table) -> Mask | None:
-    return ~missing if (missing := np.isnan(table.values)).any() else None
 
 
 def _refuse_missing(X: Any, rows: Names, columns: Names, remedy: str = "") -> None:
