@@ -4,7 +4,7 @@ from functools import partial
 
 import fastcluster
 import numpy as np
-from inputs import blobs, in_r, mixed, seconds_in_r
+from inputs import blobs, categories, in_r, mixed, seconds_in_r, tags
 from scipy.spatial.distance import pdist, squareform
 from timing import HEADER, best_time, row
 
@@ -75,8 +75,25 @@ def awkward_data(n=10_000):
         row(f"n = {n:,}, {name}", fit(data, *metric), "pydiana on blobs", baseline)
 
 
+def mass_ties():
+    """Quadratic growth shows as a ratio of 0.25."""
+
+    def jaccard(n):
+        shared = (tags(n, 8 * n) @ tags(n, 8 * n).T).toarray()
+        either = shared.diagonal() + shared.diagonal()[:, None] - shared
+        return squareform((either - shared) / either), "precomputed"
+
+    for name, make in {
+        "Gower with a level for each row": lambda n: (categories(n, 2, 4, n), "gower"),
+        "Gower with a level for five rows": lambda n: (categories(n, 2, 4, n // 5), "gower"),
+        "Jaccard distances that are mostly 1": jaccard,
+    }.items():
+        row(f"n = 10,000, {name}", fit(*make(10_000)), "pydiana on 5,000 rows", fit(*make(5000)))
+
+
 if __name__ == "__main__":
     print(HEADER)
     against_r()
     against_fastcluster()
     awkward_data()
+    mass_ties()

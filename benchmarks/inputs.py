@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from sklearn.datasets import make_blobs
 
 import pydiana
@@ -19,6 +20,19 @@ def mixed(n):
         codes = rng.integers(5, size=n)
         frame[name] = pd.Categorical.from_codes(codes, list("vwxyz"), ordered=name in "kl")
     return frame
+
+
+def categories(n, *levels):
+    """A nominal column for each count of levels. With `n` levels, every row has its own."""
+    rng = np.random.default_rng(0)
+    columns = (rng.permutation(n) % count for count in levels)
+    return pd.DataFrame(dict(enumerate(map(pd.Categorical, columns))))
+
+
+def tags(n, among, each=2):
+    """A sparse table of presence and absence."""
+    cells = np.arange(n).repeat(each), np.random.default_rng(0).integers(among, size=n * each)
+    return csr_array((np.ones(n * each), cells), (n, among)).sign()
 
 
 def in_r(body, data):

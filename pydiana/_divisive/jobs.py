@@ -40,10 +40,9 @@ def _recheck(work: Workspace, position: int, start: int, stop: int, moved: int) 
     Both sums run in ascending object number. Adding 0 for the other side's members is exact.
     """
     i = int(work.columns[OBJECT, position])
-    source, columns = w.exact_distances(work)
     to_rest = to_splinter = 0.0
     for at in range(start, stop, lanes.WIDTH):
-        found = distances(source, i, columns, at, stop - at)
+        found = w.exact(work, i, at, stop - at)
         in_splinter = lanes.load(work.sums, w.MOVED, at) > 0.0
         to_rest = lanes.sum_in_order(to_rest, lanes.where(in_splinter, 0.0, found))
         to_splinter = lanes.sum_in_order(to_splinter, lanes.where(in_splinter, found, 0.0))
@@ -55,7 +54,6 @@ def _exact_widest(
     work: Workspace, rows: w.Indices, start: int, stop: int, sketched: float, known: float
 ) -> float:
     """Raise `known` to the largest exact distance of a sweep whose largest was `sketched`."""
-    source, columns = w.exact_distances(work)
     floor = max(sketched - 2 * work.margin, known - work.margin)
     for at in range(start, stop, lanes.WIDTH):
         for r in range(rows.size if known < _LARGEST_SKETCHED else 0):
@@ -65,7 +63,7 @@ def _exact_widest(
             if bits:  # usually one lane, and others would only make R's own steps likelier
                 first = at + lanes.lowest_bit(bits)
                 count = 1 if bits & (bits - 1) == 0 else at + lanes.WIDTH - first
-                found = distances(source, rows[r], columns, first, min(count, stop - first))
+                found = w.exact(work, rows[r], first, min(count, stop - first))
                 known = max(known, lanes.largest(found))
     return known
 
@@ -77,7 +75,7 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
     first, size = chunk * control[owner, w.CHUNK], control[owner, w.CHUNK]
     if control[owner, w.JOB] == RECHECK:
         for k in range(start + first, start + min(first + size, count)):
-            position = work.clusters[w.SCRATCH, k]
+            position = work.clusters[w.PENDING, k]
             moved = control[owner, w.LINE]
             work.sums[w.SCORE, position] = _recheck(work, position, start, stop, moved)
         return
@@ -122,7 +120,7 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
 
     A sweep adds the distances from this thread's `count` batched objects to `line` of the
     sums, and raises ``job_results[me, 0]`` to the largest, which is exact unless the line is TOTAL.
-    A recheck sets the exact score of the `count` listed positions, and takes the size of the
+    A recheck sets the exact score of the `count` pending positions, and takes the size of the
     splinter group in place of `line`.
     """
     control = work.control

@@ -6,7 +6,7 @@ docs/method.md derives the bounds.
 import numpy as np
 
 from pydiana._dissimilarity import OBJECT
-from pydiana._divisive import jobs
+from pydiana._divisive import jobs, mass_ties
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
 from pydiana._runtime import inlined, lanes, pasted, subroutine
@@ -62,12 +62,10 @@ def _drop_duplicates(work: Workspace, listed: w.Indices, count: int) -> int:
     objects, equal = work.columns[OBJECT], work.clusters[w.EQUAL]
     kept = 0
     for k in range(count):
-        i = int(objects[listed[k]])
-        earlier = kept if equal[i] != i else 0
-        while earlier and equal[int(objects[listed[earlier - 1]])] != equal[i]:
-            earlier -= 1
-        if not earlier:
-            listed[kept] = listed[k]
+        lowest = equal[int(objects[listed[k]])]
+        earlier = work.clusters[w.LISTED_AT, lowest]  # only a hint, as it is never cleared
+        if earlier >= kept or equal[int(objects[listed[earlier]])] != lowest:
+            listed[kept], work.clusters[w.LISTED_AT, lowest] = listed[k], kept
             kept += 1
     return kept
 
@@ -126,7 +124,7 @@ def choose(
     listed = work.clusters[w.SCRATCH, start:stop]
     count = list_at_least(sums, first, last, best - 2 * slack, listed)
     exact_sums = work.grain > 0 and sums[w.ERROR, start] == 0
-    if work.clusters[w.EQUIDISTANT, start]:  # every member adds up the same terms
+    if work.clusters[w.UNEVEN_FROM, start] > work.columns[OBJECT, stop - 1]:  # all add the same
         count = 1
     elif count > 1 and not exact_sums:
         level = work.clusters[w.LEVEL, start]
@@ -139,7 +137,12 @@ def choose(
     if not exact_sums:
         if any_order and moved and order_matters(work, start, stop):
             return UNDECIDED
-        jobs.run(work, me, jobs.RECHECK, start, stop, count, moved)
+        for k in range(count):
+            work.clusters[w.PENDING, start + k] = listed[k]
+        pending = count
+        if count >= mass_ties.FEWEST_FOLLOWERS and size >= mass_ties.FEWEST_MEMBERS:
+            pending = mass_ties.score_followers(work, me, start, stop, count, moved)
+        jobs.run(work, me, jobs.RECHECK, start, stop, pending, moved)
     winner, best = NOBODY, 0.0 if moved else -np.inf
     for k in range(count):
         position = listed[k]

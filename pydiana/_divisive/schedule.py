@@ -7,7 +7,7 @@ from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, inlined, kernel, progress_bar
+from pydiana._runtime import atomics, inlined, kernel_in_place, progress_bar
 
 _SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
 _IDLE_POLLS = 2000  # about a millisecond
@@ -32,7 +32,7 @@ def _offer_cluster(work: Workspace, start: int) -> None:
     jobs.unlock(work.control, 0)
 
 
-@kernel
+@kernel_in_place
 def _serve(work: Workspace, me: int, patience: int) -> bool:
     """Split clusters and help other threads. Return False after `patience` idle polls."""
     control, clusters = work.control, work.clusters
@@ -54,8 +54,9 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
         # The clusters from `start` to `end` are this thread's. It splits the leftmost.
         end, idle = clusters[w.STOP, start], 0
         while start < end and not atomics.read(control, 0, w.HALTED):
-            stop = clusters[w.STOP, start]
-            middle = split(work, me, start) if stop - start > 1 else stop
+            middle = stop = clusters[w.STOP, start]
+            if stop - start > 1:
+                middle = split(work, me, start)
             if middle == stop:
                 start = stop
             elif middle - start >= _SHARED_FROM:  # so nothing of this thread's lies beyond `stop`

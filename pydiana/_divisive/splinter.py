@@ -15,7 +15,7 @@ from pydiana._divisive.rounding_filter import (
     score_all,
 )
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, subroutine
+from pydiana._runtime import atomics, pasted, subroutine
 
 _SHORTLIST_FROM = 1024  # members; a smaller cluster is swept after every move
 _SAMPLE_RANK = 8
@@ -59,7 +59,7 @@ def _shortlist(
     return first + count, rival
 
 
-@subroutine
+@pasted
 def grow_splinter(
     work: Workspace, me: int, start: int, stop: int, top: float, margin: float, any_order: bool
 ) -> int:
@@ -70,7 +70,7 @@ def grow_splinter(
     """
     sums, control = work.sums, work.control
     size, error = stop - start, sums[w.ERROR, start]
-    seed, moved, batch_limit = NOBODY, 0, 1
+    seed, moved, batch_limit = NOBODY, int(np.intp(0)), 1  # a plain 0 would compile callees twice
     # Each round starts with every sum up to date, moves a batch, and sweeps the cluster once.
     while moved < size - 1 and not atomics.read(control, 0, w.HALTED):
         first, last, rival, batched = start, stop, -np.inf, 0

@@ -81,25 +81,28 @@ def _all_duplicates(work: Workspace, start: int, stop: int) -> bool:
 
 
 @subroutine
-def _equidistant(work: Workspace, start: int, stop: int) -> bool:
-    """Say whether all distances are equal. Most clusters fail on the first few."""
+def _uneven_from(work: Workspace, start: int, stop: int, known: int) -> int:
+    """Return the first member with a distance unlike the first, or else a number above them all.
+
+    It is no member below `known`. Most clusters show it in their first few distances.
+    """
     if work.source.formula != work.exact_formula:  # a sketch settles that more cheaply
         i = int(work.columns[OBJECT, start])
         found = distances(work.source, i, work.columns, start + 1, stop - start - 1)
         near = found >= lanes.largest(found) - 2 * work.margin
         if lanes.as_bits(near) & 3 != 3:
-            return False
-    common, (source, columns) = np.inf, w.exact_distances(work)
+            return known
+    common = np.inf
     for position in range(start, stop - 1):
         i = int(work.columns[OBJECT, position])
-        for at in range(position + 1, stop, lanes.WIDTH):
-            found = distances(source, i, columns, at, stop - at)
+        for at in range(position + 1, stop if i >= known or position == start else 0, lanes.WIDTH):
+            found = w.exact(work, i, at, stop - at)
             if common == np.inf:
                 common = lanes.largest(lanes.where(lanes.first_lanes(1), found, -np.inf))
             unequal = lanes.as_bits((found != common) & lanes.first_lanes(stop - at))
             if unequal or atomics.read(work.control, 0, w.HALTED):
-                return False
-    return True
+                return i
+    return len(work.source.points)
 
 
 @inlined
@@ -141,16 +144,15 @@ def _regroup(work: Workspace, start: int, stop: int) -> int:
 @inlined
 def _split_pair(work: Workspace, me: int, start: int) -> int:
     """Both sums are the one distance, so the first member is the seed."""
-    clusters, (source, columns) = work.clusters, w.exact_distances(work)
-    i = int(work.columns[OBJECT, start])
-    lanes.store(work.sums, w.HEIGHT, start, distances(source, i, columns, start + 1, 1), 1)
+    clusters, i = work.clusters, int(work.columns[OBJECT, start])
+    lanes.store(work.sums, w.HEIGHT, start, w.exact(work, i, start + 1, np.intp(1)), 1)
     clusters[w.SEED, start], clusters[w.DEPTH, start] = i, clusters[w.LEVEL, start]
     clusters[w.STOP, start], clusters[w.STOP, start + 1] = start + 1, start + 2
     work.control[me, w.PAIRS] += 1
     return start + 1
 
 
-@subroutine
+@pasted
 def split(work: Workspace, me: int, start: int) -> int:
     """Split the cluster at `start`, and return where its right child starts.
 
@@ -176,18 +178,19 @@ def split(work: Workspace, me: int, start: int) -> int:
 
     error, tight = sums[w.ERROR, start], clusters[w.TIGHT, start]
     exact, margin = work.grain > 0 and error == 0, 0.0 if tight else work.margin
-    equidistant = clusters[w.EQUIDISTANT, start] or (
-        size >= _EQUIDISTANT_FROM and not exact and _equidistant(work, start, stop)
-    )
-    clusters[w.EQUIDISTANT, start] = equidistant
+    uneven = clusters[w.UNEVEN_FROM, start]
+    if size >= _EQUIDISTANT_FROM and not exact and uneven < len(work.source.points):
+        uneven = clusters[w.UNEVEN_FROM, start] = _uneven_from(work, start, stop, uneven)
     top += error + size * margin
     work.job_results[me, 0] = 0.0
     any_order = work.has_near_duplicates and not tight
-    seed = grow_splinter(work, me, start, stop, top, margin, any_order)
-    if seed == UNDECIDED:
+    while True:
+        seed = grow_splinter(work, me, start, stop, top, margin, any_order)
+        if seed != UNDECIDED:
+            break
         _clear(sums, w.SPLINTER, start, stop)
         _clear(sums, w.MOVED, start, stop)
-        seed = grow_splinter(work, me, start, stop, top, margin, not any_order)
+        any_order = False
     if atomics.read(work.control, 0, w.HALTED):
         return stop
     for at in range(start, stop, lanes.WIDTH):
@@ -204,7 +207,7 @@ def split(work: Workspace, me: int, start: int) -> int:
     sums[w.ERROR, middle] = splinter_error + (error if splinter_first else 0.0)
     clusters[w.STOP, start], clusters[w.STOP, middle] = middle, stop
     clusters[w.LEVEL, start] = clusters[w.LEVEL, middle] = depth + 1
-    clusters[w.EQUIDISTANT, middle], clusters[w.TIGHT, middle] = equidistant, tight
+    clusters[w.UNEVEN_FROM, middle], clusters[w.TIGHT, middle] = uneven, tight
     clusters[w.SEED, middle - 1], clusters[w.DEPTH, middle - 1] = seed, depth
     sums[w.HEIGHT, middle - 1] = work.job_results[me, 0]
     return middle

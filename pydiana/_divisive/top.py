@@ -13,7 +13,7 @@ from pydiana._divisive.fit import fit
 from pydiana._divisive.plan import plan_for
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import kernel, pasted
+from pydiana._runtime import kernel_in_place, pasted
 from pydiana._tree import Nesting, Tree
 
 _MOST_ROWS, _MOST_FEATURES = 1000, 32
@@ -46,7 +46,7 @@ def _diameter(work: Workspace, me: int, start: int, stop: int) -> float:
     return work.job_results[me, 0]
 
 
-@kernel
+@kernel_in_place
 def _split_widest(work: Workspace, me: int, k: int, diameters: w.Doubles) -> bool:
     """Make the k - 1 highest splits and all that tie with the last of them.
 

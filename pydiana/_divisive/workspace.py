@@ -5,13 +5,14 @@ range in place, left child first, so threads on different clusters never write t
 and the positions end as the leaf order.
 """
 
+import mmap
 from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import FEATURES, Source, aligned_zeros, as_columns
+from pydiana._dissimilarity import FEATURES, Source, aligned_zeros, as_columns, distances
 from pydiana._divisive.plan import Plan
-from pydiana._runtime import Doubles, Indices, inlined
+from pydiana._runtime import Doubles, Indices, Lanes, inlined, subroutine
 
 # Lines of `sums`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster
@@ -20,11 +21,14 @@ MOVED = 2  # infinity for members of the splinter group, else 0, so that subtrac
 SCORE = 3  # scratch
 ERROR = 4  # at a cluster's first position: how far its totals may lie from the true sums
 HEIGHT = 5  # by gap
+LEADING = 6  # in a mass tie: the leader's distances
+TERM = 7  # the same, by their turn in its two sums
+BEFORE = 8  # by turn: the sum of the earlier terms
 
 # Lines of `clusters`, by position.
 STOP = 0  # at a cluster's first position: where it ends
 LEVEL = 1  # likewise: the number of splits above it
-EQUIDISTANT = 2  # likewise: 1 if all its distances are known to be equal
+UNEVEN_FROM = 2  # likewise: members below this object have one and the same distance to all
 TIGHT = 3  # likewise: 1 if they are too small for the margin, so that sweeps take exact ones
 SCRATCH = 4
 ORIGIN = 5  # in a shortlist: the position that was copied
@@ -34,6 +38,13 @@ EQUAL = 8  # by object: the lowest of its duplicates
 NEAR = 9  # by object: the lowest of its near duplicates
 PASSED_OVER = 10  # by object: 1 + the level at which a near duplicate moved, maybe in its place
 QUEUE = 11  # the clusters that wait for a thread
+PENDING = 12  # the candidates that are still to be rechecked
+LISTED_AT = 13  # by object: where one of its duplicates was last among the candidates
+LEADER = 14  # by object: 1 + the object whose distances it shares but for a few, or 0
+EXCEPTIONS = 15  # by object: how many lines of `exceptions` those few fill
+TURN = 16  # by object: its turn in the leader's sums
+SUMMED = 17  # by turn: the object
+STRETCH_END = 18  # by turn: the next one whose rounding depends on the sum
 
 # Line 0 of `control` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
 LOCK = 0
@@ -43,9 +54,12 @@ JOB, FIRST, LAST, CHUNK, COUNT, LINE = range(24, 30)  # what that job is
 PAIRS = 30  # the thread's progress
 ALLOWANCE = 31  # the distances that it may still take in rechecks before it halts the fit
 SKETCHING = 32  # 1 while its sweeps take the sketch's distances
+WASTED = 33  # the distances that it spent in vain on looking for followers
 BATCH = 40  # from here on, the objects whose distances the job takes
 
 BATCH_LIMIT = 512
+_MAPPED_FROM = 2**16  # doubles
+_MOST_EXCEPTIONS, _MOST_EXCEPTIONS_IN_ALL = 256, 2**22  # 64 MB
 
 
 class Workspace(NamedTuple):
@@ -57,6 +71,7 @@ class Workspace(NamedTuple):
     clusters: Indices
     control: Indices
     job_results: Doubles  # per thread: its job's largest distance and row sums; its chunk's sums
+    exceptions: Doubles  # by object: where it differs from its leader, as lines of object, distance
     shortlist_limit: int  # each thread has this many spare positions after the n real ones
     grain: float  # every exact distance is a multiple of it, unless it is 0
     deficit: float  # no distance lies further below 0
@@ -73,23 +88,39 @@ def exact_distances(work: Workspace) -> tuple[Source, Doubles]:
     return source, work.columns[len(work.columns) - FEATURES - work.exact_points.shape[1] :]
 
 
+@subroutine
+def exact(work: Workspace, i: int, start: int, count: int) -> Lanes:
+    """Return R's distances from object i to sixteen positions, where a call costs little."""
+    source, columns = exact_distances(work)
+    return distances(source, i, columns, start, count)
+
+
+def reserve(lines: int, length: int) -> Doubles:
+    """Return a table that takes memory only where it is written."""
+    if lines * length < _MAPPED_FROM:
+        return np.empty((lines, length))
+    return np.frombuffer(mmap.mmap(-1, 8 * lines * length)).reshape(lines, length)
+
+
 def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspace:
     """Allocate the workspace, with the root cluster waiting and its totals unknown."""
-    swept, exact, (equal, near, margin, _), grain, deficit = plan
-    objects = np.arange(n := len(exact.points))
-    points = exact.points
-    if swept is not exact:
+    swept, source, (equal, near, margin, _), grain, deficit = plan
+    objects = np.arange(n := len(source.points))
+    points = source.points
+    if swept is not source:
         points = np.column_stack((swept.points, objects, points))
     shortlist_limit = min(n // 256 * 16, 8192)
     columns = as_columns(points, objects, threads * shortlist_limit)
-    sums = aligned_zeros(HEIGHT + 1, columns.shape[1])
-    clusters = np.zeros((QUEUE + 1, columns.shape[1]), np.intp)
+    sums = aligned_zeros(BEFORE + 1, columns.shape[1])
+    clusters = np.zeros((STRETCH_END + 1, columns.shape[1]), np.intp)
     control = np.zeros((threads + 1, BATCH + BATCH_LIMIT), np.intp)
     sums[ERROR, 0], clusters[STOP, 0], clusters[EQUAL, :n] = np.inf, n, equal
     if near is not None:
         clusters[NEAR, :n] = near
     control[0, WAITING] = control[0, UNFINISHED] = 1
     control[:, ALLOWANCE] = allowance
-    tables = columns, sums, clusters, control, np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
+    job_results = np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
+    exceptions = reserve(2 * min(n // 8, _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_IN_ALL // n), n)
+    tables = columns, sums, clusters, control, job_results, exceptions
     bounds = grain, deficit, margin, near is not None
-    return Workspace(swept, exact.formula, exact.points, *tables, shortlist_limit, *bounds)
+    return Workspace(swept, source.formula, source.points, *tables, shortlist_limit, *bounds)

@@ -44,14 +44,15 @@ def _require_compiler(*_: Any) -> None:
         )
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls, and keep the machine code on disk if possible."""
     if config.DISABLE_JIT:
         return _require_compiler
+    options |= _OPTIONS
     try:
-        compiled = njit(**_OPTIONS, cache=True)(_stamped(function))
+        compiled = njit(**options, cache=True)(_stamped(function))
     except RuntimeError:  # nowhere is writable: compile in each process
-        return njit(**_OPTIONS)(function)
+        return njit(**options)(function)
 
     @functools.wraps(function)
     def call(*args: Any) -> Any:
@@ -63,10 +64,15 @@ def kernel(function: Callable[..., Any]) -> Any:
             try:
                 return compiled(*args)
             except OSError:  # the cache cannot even be read
-                compiled = njit(**_OPTIONS)(function)
+                compiled = njit(**options)(function)
         return compiled(*args)
 
     return call
+
+
+def kernel_in_place(function: Callable[..., Any]) -> Any:
+    """Compile a `kernel` that, like a `subroutine`, allocates nothing and counts no references."""
+    return kernel(function, _nrt=False)
 
 
 def callback(function: Callable[..., Any], signature: Any) -> Any:

@@ -181,6 +181,13 @@ def lowest_bit(_: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def pick(_: Any, lanes: Any, lane: Any) -> Any:
+    return types.float64(lanes, types.intp), lambda _, builder, __, args: builder.extract_element(
+        *args
+    )
+
+
+@intrinsic
 def largest(_: Any, lanes: Any) -> Any:
     """Return the largest lane. None may be NaN."""
     name = f"llvm.vector.reduce.fmax.{_SUFFIX}"
