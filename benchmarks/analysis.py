@@ -1,11 +1,13 @@
 """Choosing k, stability, explanation and the estimator, beside scikit-learn and R."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from inputs import blobs, in_r, mixed
-from scipy.cluster.hierarchy import cophenet
+from scipy.cluster.hierarchy import cophenet, fcluster, to_tree
 from scipy.spatial.distance import pdist
+from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_samples, silhouette_score
 from sklearn.neighbors import KNeighborsClassifier
 from timing import HEADER, best_time, row
@@ -23,6 +25,10 @@ RESAMPLES_IN_R = """{
         apply(shared / (outer(rowSums(shared), colSums(shared), "+") - shared), 1, max)
     })
 }"""
+
+GAP_IN_R = """cluster::clusGap(
+    x, function(x, k) list(cluster = cutree(as.hclust(cluster::diana(x)), k)), 10, verbose = FALSE
+)"""
 
 
 def timed(function, *args, **options):
@@ -44,6 +50,46 @@ def choosing_k():
     theirs = best_time(lambda: cophenet(tree.linkage(), pdist(table)))
     ours = timed(pydiana.choose_k, table, tree=tree)
     row("`choose_k`, n = 5,000", ours, "scipy's cophenetic correlation alone", theirs)
+
+
+def gaps():
+    for n in (50, 500):
+        ours = timed(pydiana.choose_k, table := blobs(n), method="gap")
+        theirs = best_time(in_r(GAP_IN_R, table))
+        row(f"the gap statistic, 100 references, n = {n}", ours, "R's `clusGap`", theirs)
+    work = partial(pydiana.choose_k, blobs(10_000), method="gap")
+    row("the gap statistic, 100 references, n = 10,000", best_time(work))
+
+
+def other_methods():
+    def by_hand(table):
+        fits = (KMeans(k, random_state=0).fit_predict(table) for k in range(2, 11))
+        return [silhouette_score(table, labels) for labels in fits]
+
+    for n in (200, 10_000):
+        ours = timed(pydiana.choose_k, table := blobs(n), estimator=KMeans())
+        peer = "a loop over `silhouette_score`"
+        row(f"`choose_k` of k-means, n = {n:,}", ours, peer, timed(by_hand, table))
+
+
+def browsing():
+    def afresh(method, *args):
+        return method(replace(tree), *args)  # a tree keeps its nodes once it has listed them
+
+    for n in (100, 100_000):
+        tree, ks = pydiana.diana(blobs(n)), range(2, 11)
+        linkage, branch = tree.linkage(), tree.to_frame()["left"].iloc[0]
+        ours, theirs = timed(afresh, pydiana.Tree.to_frame), timed(to_tree, linkage)
+        row(f"`to_frame`, n = {n:,}", ours, "scipy's `to_tree`", theirs)
+        theirs = timed(lambda z, node: to_tree(z, rd=True)[1][node].pre_order(), linkage, branch)
+        for method in (pydiana.Tree.members, pydiana.Tree.subtree):
+            ours = timed(afresh, method, branch)
+            row(f"`{method.__name__}`, n = {n:,}", ours, "scipy's `to_tree`", theirs)
+        theirs = timed(lambda z, ks: [fcluster(z, k, "maxclust") for k in ks], linkage, ks)
+        ours = timed(afresh, pydiana.Tree.cut, ks)
+        row(f"`cut` at nine k, n = {n:,}", ours, "scipy's `fcluster`", theirs)
+        row(f"`clusters`, n = {n:,}", timed(afresh, pydiana.Tree.clusters, 8))
+        row(f"a tree in a notebook, n = {n:,}", timed(afresh, pydiana.Tree._repr_html_))
 
 
 def silhouettes():
@@ -80,6 +126,10 @@ def estimating():
     theirs = timed(KNeighborsClassifier(1, n_jobs=-1).fit(fitted, model.labels_).predict, new)
     peer = "scikit-learn's nearest neighbour"
     row("`predict`, 100,000 rows from 10,000", timed(model.predict, new), peer, theirs)
+    holed = np.where(np.random.default_rng(0).random(table.shape) < 0.05, np.nan, table)
+    with_gaps = pydiana.Diana(8).fit(holed[:10_000])
+    row("the same with 5% missing", timed(with_gaps.predict, holed[10_000:]))
+    row("`predict`, one row from 10,000", timed(model.predict, new[:1]))
     median = pydiana.Diana(8, splinter="median")
     ours, theirs = (timed(each.fit, table[:2000]) for each in (median, model))
     row("the median rule, n = 2,000", ours, "the mean rule", theirs)
@@ -94,5 +144,14 @@ def estimating():
 
 if __name__ == "__main__":
     print(HEADER)
-    for part in (choosing_k, silhouettes, resampling, explaining, estimating):
+    for part in (
+        choosing_k,
+        gaps,
+        other_methods,
+        browsing,
+        silhouettes,
+        resampling,
+        explaining,
+        estimating,
+    ):
         part()

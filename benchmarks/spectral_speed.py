@@ -11,11 +11,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
+from inputs import mixed
 from sklearn.cluster import SpectralClustering
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.neighbors import kneighbors_graph
+from sklearn.neighbors import KNeighborsClassifier, kneighbors_graph
 from timing import HEADER, best_time, row
 
 from pydiana import ApolloniusSpectral
@@ -55,6 +56,29 @@ def compare(name, X, truth, solvers=ALL, precomputed=False):
     )
 
 
+def other_inputs(n):
+    """scikit-learn takes another metric only as a neighbour graph, whose making is timed too."""
+
+    def by_graph(X, metric):
+        links = kneighbors_graph(X, 10, metric=metric, n_jobs=-1)
+        peer = SpectralClustering(5, affinity="precomputed", eigen_solver=solver, random_state=0)
+        return peer.fit((links + links.T) / 2)
+
+    X, solver = blobs(n)[0], "arpack" if n < 1000 else "lobpcg"
+    for metric in ("cosine", "manhattan"):
+        ours = ApolloniusSpectral(5, metric=metric, random_state=0).fit(X)
+        times = [
+            best_time(work, 0.5) for work in (partial(ours.fit, X), partial(by_graph, X, metric))
+        ]
+        row(f"16-D blobs, {metric}, {n:,} rows", times[0], f"scikit-learn, {solver}", times[1])
+    row(f"A mixed table, {n:,} rows", best_time(partial(ApolloniusSpectral(5).fit, mixed(n)), 0.5))
+    X = moons(10 * n)[0]
+    model = ApolloniusSpectral(2, scaling=None, random_state=0).fit(X)
+    nearest = KNeighborsClassifier(1, n_jobs=-1).fit(X, model.labels_)
+    times = [best_time(partial(each.predict, X + 0.01), 0.5) for each in (model, nearest)]
+    row(f"`predict`, {10 * n:,} moons", times[0], "scikit-learn's nearest neighbour", times[1])
+
+
 def million():
     X, truth = moons(1_000_000)
     started = time.perf_counter()
@@ -85,6 +109,8 @@ def main():
     compare("Sparse affinity", links + links.T, truth, NO_ARPACK, precomputed=True)
     X, truth = blobs(2000)
     compare("Dense affinity", rbf_kernel(X, gamma=0.002), truth, precomputed=True)
+    other_inputs(200)
+    other_inputs(20_000)
     # A fresh process, so that the peak is this fit's alone.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         pool.submit(million).result()

@@ -9,8 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 from sklearn.datasets import make_blobs
+from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_samples
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pydiana
@@ -165,3 +169,58 @@ def test_choosing_k_does_not_import_scikit_learn():
     code = "import sys, pydiana; pydiana.choose_k([[0], [1], [5], [6]]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"sklearn", "pandas"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("method", ["ward.D2", "single", "centroid"])
+def test_a_tree_of_any_method_is_scored(method):
+    data = np.random.default_rng(0).normal(size=(80, 3))
+    tree = pydiana.hclust(data, method)
+    choice = pydiana.choose_k(data, [2, 5], tree=tree)
+    assert choice.candidates[1].silhouette.mean == pydiana.silhouette(data, tree.cut(5)).mean
+    expected = np.corrcoef(pdist(data), tree.cophenetic())[0, 1]
+    assert choice.cophenetic_correlation == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        KMeans(n_init=2),
+        GaussianMixture(covariance_type="diag"),
+        AgglomerativeClustering(None, distance_threshold=1),
+        make_pipeline(PCA(3), KMeans()),
+        pydiana.ApolloniusSpectral(),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_any_estimator_is_scored(estimator):
+    before, d = repr(estimator), pdist(BLOBS)
+    choice = pydiana.choose_k(BLOBS, range(2, 6), estimator=estimator)
+    assert (choice.k, choice.tree, repr(estimator)) == (3, None, before)
+    for k, row in choice.to_frame().iterrows():
+        labels = choice.candidates[k - 2].silhouette.labels
+        apart = squareform(labels[:, None] != labels)
+        assert len(row["sizes"]) == k
+        assert row["silhouette"] == pytest.approx(silhouette_samples(BLOBS, labels).mean())
+        assert row["dunn"] == d[apart].min() / d[~apart].max()
+
+
+def test_an_estimator_and_a_tree_are_scored_alike():
+    data, settings = BLOBS * [1, 1, 1, 1000], {"metric": "manhattan", "stand": True}
+    by_tree = pydiana.choose_k(data, **settings).to_frame()
+    assert by_tree.equals(pydiana.choose_k(data, pydiana.Diana(**settings)).to_frame())
+    ward = pydiana.choose_k(data, tree=pydiana.hclust(data, "ward.D2", stand=True)).to_frame()
+    theirs = pydiana.choose_k(data, estimator=AgglomerativeClustering(), stand=True).to_frame()
+    assert ward[["silhouette", "dunn"]].equals(theirs[["silhouette", "dunn"]])
+    given = pydiana.daisy(data, **settings)
+    assert by_tree.equals(pydiana.choose_k(given, estimator=pydiana.Diana()).to_frame())
+
+
+def test_an_estimator_without_a_count_is_scored_on_its_own_labels():
+    model = DBSCAN(1.5).fit(BLOBS)
+    choice = pydiana.choose_k(BLOBS, estimator=model)
+    assert -1 in model.labels_
+    assert (choice.k, choice.silhouette.mean) == (3, pydiana.silhouette(BLOBS, model.labels_).mean)
+    with pytest.raises(ValueError, match="no n_clusters to set"):
+        pydiana.choose_k(BLOBS, [2, 3], estimator=model)
+    with pytest.raises(ValueError, match="fewer than 2 clusters"):
+        pydiana.choose_k(BLOBS, estimator=DBSCAN(99))

@@ -67,3 +67,12 @@ def test_a_wide_explanation_opens_with_the_columns_that_distinguish():
     lines = repr(pydiana.explain(data, labels)).splitlines()
     assert [line.split()[1] for line in lines[2:5]] == ["250", "310", "399"]
     assert re.fullmatch(r"and 3[89]\d more", lines[lines.index("") - 1])
+
+
+def test_a_tree_shows_its_top_splits():
+    tree = pydiana.diana(FRAME)
+    header, root, *others = html_rows(tree)
+    assert (header, len(others)) == (["node", "size", "diameter", "left", "right", "seed"], 9)
+    assert root[:3] == ["88", "45", f"{tree.height.max():.6g}"]
+    assert root[-1] == FRAME.index[tree.splits[0].seed]
+    assert html_rows(pydiana.hclust([[0], [3]]))[1:] == [["2", "2", "3", "0", "1"]]

@@ -9,7 +9,7 @@ EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.py"))
 PRINTS = {
     "bank_customers": ["Sizes [47, 33, 40]; silhouette 0.126; dc 0.7642", "[44, 31, 45]"],
     "banner_and_dendrogram": ["Tree(24 objects"],
-    "gene_patterns": ["(ARI): 1.00"],
+    "gene_patterns": ["11 genes are in small clusters", "(ARI): 1.00"],
     "safety_incidents": ["sizes [35, 50, 15]; silhouette 0.1092", "shift is night"],
     "scipy_and_seaborn": ["scipy keeps R's leaf order: True", "seaborn keeps R's leaf order: True"],
     "shop_users": ["sizes [5, 15, 40]; silhouette 0.5691", "k = 2 has the highest"],

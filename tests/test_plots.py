@@ -313,3 +313,26 @@ def test_a_sample_of_rows_misses_no_cluster():
 def test_bad_arguments_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call(pydiana.diana(ROW_ORDER))
+
+
+@pytest.mark.parametrize("orientation", ["top", "left"])
+@pytest.mark.parametrize(("k", "level"), [(1, 50.75), (3, 11), (5, 0.5)])
+def test_boxes_hold_the_leaves_of_each_cluster_up_to_the_cut(orientation, k, level):
+    tree = pydiana.diana(ROW_ORDER)
+    ax = plot.dendrogram(tree, k, new_axes(), boxes=True, orientation=orientation)
+    leaves = tree.cut(k)[tree.order]
+    assert (len(ax.patches), len(ax.lines)) == (k, 0)
+    for cluster, box in enumerate(ax.patches):
+        across, up = box.get_bbox().get_points().T[:: 1 if orientation == "top" else -1]
+        inside = (across[0] < np.arange(5)) & (np.arange(5) < across[1])
+        assert inside.tolist() == (leaves == cluster).tolist()
+        assert up.tolist() == [0, level]
+        assert to_hex(box.get_edgecolor()) == plot.colour(cluster)
+
+
+def test_boxes_need_one_cut():
+    tree = pydiana.diana(ROW_ORDER)
+    with pytest.raises(ValueError, match="Give k or height"):
+        plot.dendrogram(tree, ax=new_axes(), boxes=True)
+    with pytest.raises(ValueError, match="shows one cut"):
+        plot.dendrogram(tree, [2, 3], new_axes(), boxes=True)

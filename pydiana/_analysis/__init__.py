@@ -1,6 +1,7 @@
 """From a tree to an answer: how many clusters, how stable they are, and what sets them apart."""
 
-from pydiana._analysis.choose_k import Candidate, Choice, choose_k, compare_cuts, strength
+from pydiana._analysis.choice import Candidate, Choice
+from pydiana._analysis.choose_k import choose_k, compare_cuts
 from pydiana._analysis.contrasts import Contrast, Difference
 from pydiana._analysis.coordinates import coordinates, representatives
 from pydiana._analysis.explain import Explanation, explain
@@ -13,6 +14,7 @@ from pydiana._analysis.outliers import (
 )
 from pydiana._analysis.outline import Outline, even_edges, outline
 from pydiana._analysis.parted_copies import parted_copies
+from pydiana._analysis.picks import strength
 from pydiana._analysis.predictor import Predictor
 from pydiana._analysis.profiles import Profiles
 from pydiana._analysis.resampling import seeded_clone, shuffled_rows

@@ -7,7 +7,7 @@ import numpy as np
 from pydiana._analysis.strips import compare_with_tree, map_strips
 from pydiana._dissimilarity import Distances, aligned_zeros
 from pydiana._runtime import Doubles, Indices
-from pydiana._tree import Tree
+from pydiana._tree import Partition, Tree
 
 
 def dunn_and_cophenetic(
@@ -44,4 +44,22 @@ def dunn_and_cophenetic(
     with np.errstate(divide="ignore", invalid="ignore"):
         dunn = np.min(separations, axis=0) / np.max(diameters, axis=0)
         correlation = np.clip((xy - x * y) / np.sqrt((xx - x * x) * (yy - y * y)), -1, 1)
+    if tree.merge_gaps is not None and (np.diff(tree.height[tree.merge_gaps]) < 0).any():
+        # After an inversion, a pair's height is not the highest of the gaps between them.
+        correlation = np.corrcoef(distances.condensed(n_jobs) * scale, tree.cophenetic() * scale)[
+            0, 1
+        ]
     return dunn, float(correlation) if tree.height.min() < top else np.nan
+
+
+def dunn_index(
+    distances: Distances, partition: Partition, n_jobs: int | None, progress: bool | None
+) -> float:
+    """Measure any partition, as the one cut of a tree that lists its clusters in turn."""
+    if len(partition.rows) < distances.n:
+        distances = distances.subset(partition.rows)
+    flat = Tree(np.argsort(partition.codes), np.ones(distances.n - 1))
+    with np.errstate(over="ignore"):  # in the correlation, which is not wanted
+        return float(
+            dunn_and_cophenetic(distances, flat, [partition.codes], n_jobs, progress)[0][0]
+        )

@@ -2,8 +2,8 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,14 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import row_numbers
-from pydiana._runtime import Indices, allocate
+from pydiana._runtime import Indices, allocate, display, whole_number
 from pydiana._tree.gaps import close_gaps, fill_cophenetic
 from pydiana._tree.hierarchy import identity
 from pydiana._tree.merges import parse_linkage
 from pydiana._tree.newick import newick
+from pydiana._tree.nodes import Nodes
+from pydiana._tree.partition import SET_ASIDE
 from pydiana._tree.splits import Split, Splits
 
 Nesting = Literal["r", "splits"]
+_SHOWN_SPLITS = 10
 
 
 def _frozen(values: Any, dtype: type) -> NDArray[Any]:
@@ -29,7 +32,7 @@ def _frozen(values: Any, dtype: type) -> NDArray[Any]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree:
+class Tree(display.Tabular):
     """A hierarchy of n objects, as `diana` returns it. It cannot be changed.
 
     Gap g lies between ``order[g]`` and ``order[g + 1]``, and belongs to the split that
@@ -198,9 +201,10 @@ class Tree:
 
     def cut(
         self,
-        k: int | None = None,
+        k: int | Iterable[int] | None = None,
         *,
-        height: float | None = None,
+        height: float | Iterable[float] | None = None,
+        min_size: int = 1,
         nesting: Nesting = "r",
         n_clusters: int | None = None,
     ) -> Indices:
@@ -208,10 +212,12 @@ class Tree:
 
         Parameters
         ----------
-        k : int, optional
+        k : int or list of int, optional
             The number of clusters, from 1 to n. It is met exactly, even at tied heights.
-        height : float, optional
+        height : float or list of float, optional
             Keep together the clusters whose height is at most this. Give it or `k`.
+        min_size : int, default 1
+            The rows of smaller clusters get the label -1. The others keep their numbers.
         nesting : {"r", "splits"}, default "r"
             Where a cluster has its parent's diameter, R may nest the two the wrong way round
             and return a group that DIANA never formed. "splits" follows the real splits.
@@ -220,13 +226,28 @@ class Tree:
 
         Returns
         -------
-        ndarray of shape (n,)
-            Labels from 0, numbered by first appearance in the input.
+        ndarray of shape (n,) or (n, cuts)
+            Labels from 0, numbered by first appearance in the input. A list gives a column for
+            each of its values, as in R.
         """
         if (k is None) + (n_clusters is None) + (height is None) != 2:
             raise ValueError("Give either k or height, as in cut(3) or cut(height=2.5).")
         k = n_clusters if k is None else k
-        closing = self._closing(nesting)
+        closing, least = self._closing(nesting), whole_number(min_size, "min_size", 1)
+        given = height if k is None else k
+        if (
+            not isinstance(given, Iterable)
+            or isinstance(given, str)
+            or not getattr(given, "ndim", 1)
+        ):
+            return self._cut(closing, k, height, least)
+        pairs = [(None, each) if k is None else (each, None) for each in given]
+        cuts = [self._cut(closing, count, level, least) for count, level in pairs]
+        if not cuts:
+            raise ValueError("The list of cuts is empty. Give some, as in cut([2, 3, 4]).")
+        return np.column_stack(cuts)
+
+    def _cut(self, closing: Indices, k: Any, height: Any, min_size: int) -> Indices:
         if height is not None:
             if not isinstance(height, numbers.Real) or math.isnan(height):
                 raise ValueError(
@@ -238,8 +259,8 @@ class Tree:
                     f"The heights of this {self.method} tree do not rise from leaves to root, "
                     "so no height cuts it. Cut it by k or n_clusters."
                 )
-            k = 1 + int((self.height > height).sum())
-        if isinstance(k, bool) or not isinstance(k, numbers.Integral) or not 1 <= k <= self.n:
+            k = 1 + np.count_nonzero(self.height > float(height))
+        if isinstance(k, bool) or not isinstance(k, numbers.Integral) or not 1 <= int(k) <= self.n:
             raise ValueError(
                 f"Cannot cut {self.n:,} rows into {k!r} clusters. "
                 f"Give a whole number from 1 to {self.n:,}."
@@ -248,9 +269,140 @@ class Tree:
         edges = np.concatenate(([0], np.sort(closing[self.n - k :]) + 1, [self.n]))
         label_of_run = np.empty(k, np.intp)
         label_of_run[np.argsort(np.minimum.reduceat(self.order, edges[:-1]))] = np.arange(k)
-        labels = np.empty(self.n, np.intp)
-        labels[self.order] = np.repeat(label_of_run, np.diff(edges))
+        labels, sizes = np.empty(self.n, np.intp), np.diff(edges)
+        label_of_run[sizes < min_size] = SET_ASIDE
+        labels[self.order] = np.repeat(label_of_run, sizes)
         return labels
+
+    def clusters(
+        self,
+        k: int | None = None,
+        *,
+        height: float | None = None,
+        min_size: int = 1,
+        nesting: Nesting = "r",
+    ) -> dict[int, list[Any]]:
+        """Name the members of each cluster of one `cut`.
+
+        Parameters
+        ----------
+        k, height, min_size, nesting
+            As for `cut`.
+
+        Returns
+        -------
+        dict
+            Maps each label but -1 to its rows, as `members` lists them.
+
+        Examples
+        --------
+        >>> import pandas as pd, pydiana
+        >>> pydiana.diana(pd.Series({"a": 0, "b": 9, "c": 1})).clusters(2)
+        {0: ['a', 'c'], 1: ['b']}
+        """
+        labels = self.cut(k, height=height, min_size=min_size, nesting=nesting)
+        if labels.ndim > 1:
+            raise ValueError("clusters takes one k or one height. Call it once for each.")
+        found: dict[int, list[Any]] = {}
+        for label, name in zip(labels.tolist(), self._index, strict=True):
+            found.setdefault(label, []).append(name)
+        found.pop(SET_ASIDE, None)
+        return found
+
+    def to_frame(self, *, nesting: Nesting | None = None) -> Any:
+        """Return the hierarchy as a table, with a row for each node, from the root down.
+
+        Nodes are numbered as in `linkage`: node i is row i, and the root is node 2n - 2.
+
+        Parameters
+        ----------
+        nesting : {"r", "splits"}, optional
+            See `cut`. By default the real splits, if the tree records them: only then is each
+            node a cluster that DIANA formed, with its own diameter and seed.
+
+        Returns
+        -------
+        DataFrame
+            With the columns parent, left, right, size, diameter (height, for a method other than
+            DIANA), seed (the row that left first) and name (of a leaf).
+        """
+        return self._nodes(nesting).to_frame(self._heading, self.height, self.seeds, self._index)
+
+    def members(self, node: int, *, nesting: Nesting | None = None) -> list[Any]:
+        """Name the rows under a node, in the order of the input.
+
+        Parameters
+        ----------
+        node : int
+            As numbered by `to_frame`.
+        nesting : {"r", "splits"}, optional
+            As for `to_frame`.
+
+        Returns
+        -------
+        list
+            Their names, for ``frame.loc``; their numbers if they have none.
+        """
+        start, stop = self._nodes(nesting).span(node)
+        return [self._index[row] for row in np.sort(self.order[start:stop]).tolist()]
+
+    def subtree(self, node: int, *, nesting: Nesting | None = None) -> "Tree":
+        """Return the tree under a node. Its rows are the node's `members`, in that order.
+
+        Parameters
+        ----------
+        node : int
+            As numbered by `to_frame`. It may not be a single row.
+        nesting : {"r", "splits"}, optional
+            As for `to_frame`.
+
+        Returns
+        -------
+        Tree
+            Its heights keep the scaling of the whole data. Rows without names take their
+            numbers as names.
+        """
+        nodes = self._nodes(nesting)
+        start, stop = nodes.span(node)
+        if stop - start == 1:
+            raise ValueError(
+                f"Node {node} is the single row {self._index[node]!r}, and a tree needs two. "
+                f"Give a node from {self.n} to {2 * self.n - 2}."
+            )
+        if stop - start == self.n:
+            return self
+        rows, order = np.unique(self.order[start:stop], return_inverse=True)
+        gaps, merge_gaps, seeds, depths = slice(start, stop - 1), None, None, None
+        if self.merge_gaps is not None:
+            merge_gaps = nodes.gaps[(start <= nodes.gaps) & (nodes.gaps < stop - 1)] - start
+        # Under R's nesting a node can be a group that DIANA never formed, and so never split.
+        formed = (self._nodes(None).spans == (start, stop)).all(axis=1).any()
+        if self.seeds is not None and self.depths is not None and formed:
+            seeds = np.searchsorted(rows, self.seeds[gaps])
+            depths = self.depths[gaps] - self.depths[gaps].min()
+        names = tuple(str(self._index[row]) for row in rows.tolist())
+        recorded: dict[str, Any] = {"seeds": seeds, "depths": depths, "merge_gaps": merge_gaps}
+        return replace(
+            self, order=order, height=self.height[gaps], names=names, first_row=None, **recorded
+        )
+
+    def _nodes(self, nesting: Nesting | None) -> Nodes:
+        if nesting is None:
+            return self._real_nodes
+        return Nodes.of(self.order, self._closing(nesting))
+
+    @cached_property
+    def _real_nodes(self) -> Nodes:
+        return self._nodes("r" if self.depths is None else "splits")
+
+    @cached_property
+    def _index(self) -> Sequence[Any]:
+        first = self.first_row or 0
+        return display.row_index(self.names) or range(first, first + self.n)
+
+    @property
+    def _heading(self) -> str:
+        return "diameter" if self.method.startswith("diana") else "height"
 
     def linkage(self, *, nesting: Nesting = "r") -> NDArray[np.float64]:
         """Return the tree as scipy's linkage matrix, with the leaves in the same order.
@@ -264,11 +416,9 @@ class Tree:
         -------
         ndarray of shape (n - 1, 4)
         """
-        closing = self._closing(nesting)
-        merge, spans = close_gaps(self.order, closing)
-        children = np.where(merge < 0, -merge - 1, self.n + merge - 1)
-        heights = np.maximum(self.height[closing], 0)  # scipy refuses R's -2e-16 of rounding
-        return np.column_stack((children, heights, spans[:, 1] - spans[:, 0]))
+        nodes = Nodes.of(self.order, self._closing(nesting))
+        heights = np.maximum(self.height[nodes.gaps], 0)  # scipy refuses R's -2e-16 of rounding
+        return np.column_stack((nodes.children, heights, nodes.sizes))
 
     def cophenetic(self) -> NDArray[np.float64]:
         """Return, for each pair of rows, the height of the split that separates them.
@@ -320,6 +470,24 @@ class Tree:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, ({field.name: getattr(self, field.name) for field in fields(self)},)
+
+    def _sections(self) -> Iterator[display.Section]:
+        nodes, n, rows = self._nodes(None), self.n, []
+        for at in range(n - 2, -1, -1)[:_SHOWN_SPLITS]:
+            gap, (start, stop) = int(nodes.gaps[at]), nodes.spans[at].tolist()
+            parts = [
+                f"{child} ({size:,} rows)" if child >= n else self._index[child]
+                for child, size in zip(
+                    nodes.children[at], (gap + 1 - start, stop - gap - 1), strict=True
+                )
+            ]
+            seed = [] if self.seeds is None else [self._index[self.seeds[gap]]]
+            rows.append((n + at, f"{stop - start:,}", f"{self.height[gap]:.6g}", *parts, *seed))
+        header = ["node", "size", self._heading, "left", "right"] + ["seed"] * len(seed)
+        settings = f"method {self.method}, metric {self.metric}, scaling {self.scaling}"
+        kind = "divisive" if self.method.startswith("diana") else "agglomerative"
+        caption = f"A tree of {n:,} rows ({settings}), with the {kind} coefficient {self.dc:.4f}"
+        yield display.Section(caption, header, rows, n - 1)
 
     def __repr__(self) -> str:
         sizes = "; ".join(

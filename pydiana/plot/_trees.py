@@ -5,10 +5,11 @@ from typing import Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patches import Rectangle
 
 from pydiana._analysis import Outline, even_edges, outline
 from pydiana._robjects import as_tree
-from pydiana._runtime import Indices
+from pydiana._runtime import Indices, truth_value
 from pydiana._tree import Nesting, Tree
 from pydiana.plot._style import NEUTRAL, axes, cluster_legend, colour, name_leaves
 
@@ -59,6 +60,7 @@ def dendrogram(
     nesting: Nesting = "r",
     orientation: Literal["top", "left"] = "top",
     first_cluster: int = 0,
+    boxes: bool = False,
 ) -> Axes:
     """Draw the tree in R's leaf order, coloured to match ``tree.cut(k)``.
 
@@ -80,6 +82,9 @@ def dendrogram(
         Where the root is. With "left", the leaves run downwards as in the banner.
     first_cluster : int, default 0
         The legend's number for the first cluster. R's ``cutree`` counts from 1.
+    boxes : bool, default False
+        Mark the cut by a box around each cluster, as R's ``rect.hclust`` does, and not by a
+        dashed line. Only the 200 largest clusters get one.
 
     Returns
     -------
@@ -89,6 +94,10 @@ def dendrogram(
     if orientation not in ("top", "left"):
         raise ValueError(f"Unknown orientation {orientation!r}. Use 'top' or 'left'.")
     labels = tree.cut(1 if k is None and height is None else k, height=height, nesting=nesting)
+    if labels.ndim > 1:
+        raise ValueError("A dendrogram shows one cut. Give one k or one height.")
+    if truth_value(boxes, "boxes") and k is None and height is None:
+        raise ValueError("boxes go around the clusters of a cut. Give k or height too.")
     sizes = np.bincount(labels)
     ax, upright = axes(ax), orientation == "top"
     leaf_axis, height_axis = (ax.xaxis, ax.yaxis) if upright else (ax.yaxis, ax.xaxis)
@@ -113,19 +122,34 @@ def dendrogram(
             text.set_color(colour(cluster))
     else:
         leaf_axis.set_label_text(_leaf_caption(tree.n, drawn.tree.n))
-    if len(sizes) > 1:
-        if height is None:
-            height = np.sort(np.append(tree.height, 0))[tree.n - len(sizes) :][:2].mean()
-        (ax.axhline if upright else ax.axvline)(height, color=NEUTRAL, ls="--", lw=0.8)
+    top = 1.03 * tree.height.max() or 1
+    between = np.sort(np.append(tree.height, [0, top]))[tree.n - len(sizes) :][:2].mean()
+    if boxes:
+        _draw_boxes(ax, labels[tree.order], between, upright)
+    elif len(sizes) > 1:
+        level = between if height is None else height
+        (ax.axhline if upright else ax.axvline)(level, color=NEUTRAL, ls="--", lw=0.8)
     cluster_legend(ax, np.arange(len(sizes)) + first_cluster, sizes, on_right=upright or not named)
 
-    leaves, top = (-0.5, tree.n - 0.5), 1.03 * tree.height.max() or 1
+    leaves = (-0.5, tree.n - 0.5)
     ax.set(xlim=leaves if upright else (top, 0), ylim=(0, top) if upright else leaves[::-1])
     height_axis.set_label_text("Height")
     leaf_axis.set_tick_params(length=0)
     for side, spine in ax.spines.items():
         spine.set_visible(side == ("left" if upright else "bottom"))
     return ax
+
+
+def _draw_boxes(ax: Axes, leaf_labels: Indices, level: float, upright: bool) -> None:
+    clusters, starts, sizes = np.unique(leaf_labels, return_index=True, return_counts=True)
+    for at in np.sort(np.argsort(-sizes, kind="stable")[:_MOST_LEAVES]):
+        # A sixth of a leaf is left free on each side, so that neighbouring boxes do not touch.
+        corner, extent = (starts[at] - 1 / 3, 0.0), (sizes[at] - 1 / 3, level)
+        if not upright:
+            corner, extent = corner[::-1], extent[::-1]
+        tint = colour(clusters[at])
+        box = Rectangle(corner, *extent, edgecolor=tint, facecolor=(tint, 0.08), clip_on=False)
+        ax.add_patch(box)
 
 
 def _branches(drawn: Outline, leaf_labels: Indices) -> tuple[np.ndarray, list[int]]:
