@@ -50,76 +50,149 @@ except AssertionError as error:
 """
 
 
-CORRELATIONS = "_dissimilarity/correlations.py"
-SELDOM = "test_correlations.py::test_roundings_that_seldom_show[{}]".format
-SMALL = "test_correlations.py::test_small_tables[2-{}]".format
+CORRELATIONS, FORMULAS = "_dissimilarity/correlations.py", "_dissimilarity/formulas.py"
+JOINING = "_agglomerative/agglomerate.py"
+SELDOM = "parity_tests/test_correlations.py::test_roundings_that_seldom_show[{}]".format
+SMALL = "parity_tests/test_correlations.py::test_small_tables[2-{}]".format
+NOISE = "parity_tests/test_rounding_noise.py::test_{}".format
+ON_ARM = "tests/test_platforms.py::test_arm_is_matched_under_its_own_arithmetic_alone[{}]".format
 # Each rule's file, its right and its wrong text, and the comparison with R that must fail.
-RULES = {
-    "Pearson's sum is exact": (
-        CORRELATIONS,
-        "if not lanes.as_bits((most",
-        "if True or lanes.as_bits((most",
-        SELDOM("pearson"),
-    ),
-    "a row's mean is not refined": (
-        "_dissimilarity/row_features.py",
-        "refined=True",
-        "refined=False",
-        SELDOM("pearson"),
-    ),
-    "pairwise Pearson divides doubles": (
-        CORRELATIONS,
-        "x.to_double(x.divide(x.divide(ab, divisor), spreads))",
-        "x.to_double(x.divide(ab, divisor)) / x.to_double(spreads)",
-        SELDOM("pearson"),
-    ),
-    "Spearman's quotient rounds once": (
-        CORRELATIONS,
-        "_ROUNDS_ONCE = 1024",
-        "_ROUNDS_ONCE = 2**30",
-        SELDOM("spearman"),
-    ),
-    "a pairwise root rounds once": (
-        CORRELATIONS,
-        "x.to_double(x.square_root(x.divide(x.extend(aa), by)))",
-        "lanes.sqrt(aa / divisor)",
-        SELDOM("kendall"),
-    ),
-    "the sketch has no margin": (
-        "_divisive/plan.py",
-        "margin=margin + sketch.margin",
-        "margin=0.0",
-        SMALL("likert-pearson"),
-    ),
-    "heights come from the sketch": (
-        "_divisive/jobs.py",
-        "if sketching and line",
-        "if False and line",
-        SMALL("normal-pearson"),
-    ),
-    "near duplicates move in any order": (
-        FILTER,
-        "if passed_over and not",
-        "if False and not",
-        "test_rounding_noise.py::test_near_duplicates_that_part",
-    ),
-    "a row's copy is at distance 0": (
-        "_dissimilarity/duplicates.py",
-        "Duplicates(np.arange(n), labels,",
-        "Duplicates(labels, labels,",
-        SMALL("duplicates-kendall"),
-    ),
-    "no distance is negative": (
-        "_divisive/plan.py",
-        "-distances.lowest",
-        "0.0",
-        "test_rounding_noise.py::test_clusters_that_hold_only_negatives",
-    ),
-}
+# Compiling is slow, so one copy breaks a group of rules. No test runs another rule of its group.
+GROUPS = [
+    {
+        "Pearson's sum is exact": (
+            CORRELATIONS,
+            "if not lanes.as_bits((most",
+            "if True or lanes.as_bits((most",
+            SELDOM("pearson"),
+        ),
+        "Spearman's quotient rounds once": (
+            CORRELATIONS,
+            "_ROUNDS_ONCE = 1024",
+            "_ROUNDS_ONCE = 2**30",
+            SELDOM("spearman"),
+        ),
+        "ARM rounds a square and its sum twice": (
+            FORMULAS,
+            "total = lanes.fused(difference, difference, total)",
+            "total += difference * difference",
+            ON_ARM("Euclidean"),
+        ),
+        "and so with missing values": (
+            FORMULAS,
+            "total = lanes.fused(term, term, total)",
+            "total += term * term",
+            ON_ARM("gaps"),
+        ),
+        "and so with Gower's weights": (
+            FORMULAS,
+            "lanes.fused(term, weight, total) if fused",
+            "lanes.fused(term, weight, total) if False",
+            ON_ARM("Gower"),
+        ),
+        "Ruzicka's quotient is taken directly": (
+            FORMULAS,
+            "total * 2.0 / (total + 1.0)",
+            "total * used * 2.0 / (total * used + used)",
+            "parity_tests/test_live_r.py::test_vegdist[ruzicka]",
+        ),
+        "no distance is negative": (
+            "_divisive/plan.py",
+            "-distances.lowest",
+            "0.0",
+            NOISE("clusters_that_hold_only_negatives"),
+        ),
+        "a row's copy is at distance 0": (
+            "_dissimilarity/duplicates.py",
+            "Duplicates(np.arange(n), labels,",
+            "Duplicates(labels, labels,",
+            SMALL("duplicates-kendall"),
+        ),
+    },
+    {
+        "a row's mean is not refined": (
+            "_dissimilarity/row_features.py",
+            "refined=True",
+            "refined=False",
+            SELDOM("pearson"),
+        ),
+        "a pairwise root rounds once": (
+            CORRELATIONS,
+            "x.to_double(x.square_root(x.divide(x.extend(aa, like), by)))",
+            "lanes.sqrt(aa / divisor)",
+            SELDOM("kendall"),
+        ),
+        "Linux on ARM sums in 64 bits": (
+            "_dissimilarity/quad.py",
+            "_UNIT_BITS = 113,",
+            "_UNIT_BITS = 64,",
+            ON_ARM("Pearson"),
+        ),
+        "ARM fuses the other product of an average": (
+            JOINING,
+            "return _add_product(j * to_j, i, to_i, fused) / (i + j)",
+            "return _add_product(i * to_i, j, to_j, fused) / (i + j)",
+            ON_ARM("average"),
+        ),
+        "and only one of Ward's": (
+            JOINING,
+            "_add_product(weighted, -k, between, fused)",
+            "(weighted - k * between)",
+            ON_ARM("Ward"),
+        ),
+        "near duplicates move in any order": (
+            FILTER,
+            "if passed_over and not",
+            "if False and not",
+            NOISE("near_duplicates_that_part"),
+        ),
+    },
+    {
+        "pairwise Pearson divides doubles": (
+            CORRELATIONS,
+            "x.to_double(x.divide(x.divide(ab, divisor), spreads))",
+            "x.to_double(x.divide(ab, divisor)) / x.to_double(spreads)",
+            SELDOM("pearson"),
+        ),
+        "heights come from the sketch": (
+            "_divisive/jobs.py",
+            "if sketching and line",
+            "if False and line",
+            SMALL("normal-pearson"),
+        ),
+        "hclust's tie goes to the highest": (
+            JOINING,
+            "if gap[k] < gap[live[at]]:",
+            "if gap[k] <= gap[live[at]] and nearest[k] >= 0:",
+            "parity_tests/test_live_r.py::test_hclust[complete]",
+        ),
+    },
+    {
+        "the sketch has no margin": (
+            "_divisive/plan.py",
+            "margin=margin + sketch.margin",
+            "margin=0.0",
+            SMALL("likert-pearson"),
+        ),
+    },
+]
+RULES = """
+import sys, pytest
+from hypothesis import Phase, settings
+settings.register_profile("teeth", derandomize=True, database=None, deadline=None,
+                          phases=[Phase.generate])
+settings.load_profile("teeth")
+pytest.main(["-q", "--tb=no", "-rf", "-vv", *sys.argv[1:]])
+"""
 
 
 def run_broken(changes, arguments, folder):
-    for name in ("pydiana", "parity_tests"):  # with the machine code of what stays the same
+    for name in (
+        "pydiana",
+        "parity_tests",
+        "tests",
+        "r_reference",
+    ):  # with the machine code of what stays the same
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
     shutil.copy(ROOT / "pyproject.toml", folder)
     for file, right, wrong in changes:
@@ -145,12 +218,9 @@ def test_the_suite_catches(name, tmp_path):
 
 
 @pytest.mark.live_r
-@pytest.mark.parametrize("name", RULES)
-def test_live_r_catches(name, tmp_path):
-    *change, test = RULES[name]
-    run = run_broken(
-        [change], ["-m", "pytest", "-x", "--tb=line", f"parity_tests/{test}"], tmp_path
-    )
-    assert run.returncode == 1 and re.search(r"^E +(AssertionError|assert)", run.stdout, re.M), (
-        run.stdout
-    )
+@pytest.mark.parametrize("rules", GROUPS, ids=lambda rules: next(iter(rules)))
+def test_comparisons_with_r_catch(rules, tmp_path):
+    changes, tests = zip(*((rule[:3], rule[3]) for rule in rules.values()), strict=True)
+    run = run_broken(changes, ["-c", RULES, *tests], tmp_path)
+    failed = re.findall(r"^FAILED (\S+) - (?:AssertionError|assert)", run.stdout, re.M)
+    assert [name for name, rule in rules.items() if rule[3] not in failed] == [], run.stdout

@@ -44,7 +44,9 @@ def chance_of_one(claim: Claim, ours: Run, k: int | None, chosen: Table | Distan
     sizes = np.bincount(claim.labels[claim.labels >= 0]).tolist()
     alike = Counter(sizes).values()
     log_share = sum(math.lgamma(each + 1) for each in (*sizes, *alike)) - math.lgamma(n + 1)
-    floor = _NATURAL if is_natural(claim.labels, chosen) else 0
+    # A left-in column nudges a recipe to neighbouring labels, so with other steps it proves little.
+    nudged = ours.recipe.left_in and ours.recipe.steps
+    floor = _NATURAL if nudged or is_natural(claim.labels, chosen) else 0
     return chance * max(math.exp(log_share), floor)
 
 

@@ -9,8 +9,17 @@ from pydiana._parity.case import Case
 from pydiana._parity.machine import Machine
 from pydiana._recipe import Recipe, frame_in_r, r_fit, r_selection
 from pydiana._robjects import decode_object, encode_object
-from pydiana._runtime import REFERENCE
-from pydiana._rvalues import NULL, RFailure, RValue, RWorker, doubles, logicals, named_list, strings
+from pydiana._rvalues import (
+    NULL,
+    RFailure,
+    RValue,
+    RWorker,
+    doubles,
+    logicals,
+    named_list,
+    shipped_path,
+    strings,
+)
 
 _PROBE_SECONDS = 120  # a user's time limit is for the cases
 
@@ -19,12 +28,12 @@ class LiveR(RWorker):
     """A worker that has read r_reference/answer.R."""
 
     def __init__(self, timeout: float = 600) -> None:
-        super().__init__(REFERENCE / "answer.R", timeout)
+        super().__init__(shipped_path("r_reference") / "answer.R", timeout)
 
     def __enter__(self) -> Self:
         """Start R, and find out by experiment how it rounds."""
         super().__enter__()
-        probe = strings([str(REFERENCE / "arithmetic.R")])
+        probe = strings([str(shipped_path("r_reference") / "arithmetic.R")])
         request = "r_machine", named_list({"probe": probe})
         self.machine = Machine.of(_as_mapping(self._exchange(request, _PROBE_SECONDS)))
         return self

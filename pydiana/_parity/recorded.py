@@ -11,7 +11,7 @@ from pydiana._dissimilarity import DEFAULT_PLATFORM
 from pydiana._input import Dissimilarity
 from pydiana._parity.case import Case
 from pydiana._parity.machine import Machine
-from pydiana._runtime import REFERENCE
+from pydiana._rvalues import shipped_path
 from pydiana._tree import Digest
 
 RECORDED_PLATFORMS = (DEFAULT_PLATFORM, "linux-arm64")
@@ -21,7 +21,8 @@ def read_recording(
     platform: str = DEFAULT_PLATFORM,
 ) -> tuple[Machine, list[tuple[Case, dict[str, Any]]]]:
     """Return the R that answered on a platform, and each case with its answer."""
-    recording = json.loads((REFERENCE / f"answers-{platform}.json").read_text(encoding="utf-8"))
+    path = shipped_path("r_reference") / f"answers-{platform}.json"
+    recording = json.loads(path.read_text(encoding="utf-8"))
     machine = Machine.of({name: _stored(value) for name, value in recording["machine"].items()})
     return machine, list(_cases(recording, machine.platform))
 

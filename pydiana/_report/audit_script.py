@@ -19,7 +19,8 @@ from pydiana._recipe import (
     selected,
 )
 from pydiana._report.render import render
-from pydiana._runtime import REFERENCE, Doubles, Indices
+from pydiana._runtime import Doubles, Indices
+from pydiana._rvalues import shipped_path
 
 
 def audit_script(result: AuditResult) -> str:
@@ -49,7 +50,7 @@ def audit_script(result: AuditResult) -> str:
         fit={recipe: r_fit(data, recipe) for recipe in recipes},
         leeway=leeway,
         fused=PLATFORMS[named.platform].fused,
-        probe=(REFERENCE / "arithmetic.R").read_text(encoding="utf-8").strip(),
+        probe=(shipped_path("r_reference") / "arithmetic.R").read_text(encoding="utf-8").strip(),
         last_bits=_last_bits(data, named, result.order),
         text=r_text,
         texts=r_texts,

@@ -21,11 +21,9 @@ from pydiana._runtime.native_threads import one_native_thread
 from pydiana._runtime.output import StrPath, write_files
 from pydiana._runtime.parallel import joblib_map, thread_count, thread_map
 from pydiana._runtime.progress import progress_bar
-from pydiana._runtime.reference import REFERENCE
 from pydiana._runtime.versions import versions
 
 __all__ = [
-    "REFERENCE",
     "WIDTH",
     "Doubles",
     "Indices",
