@@ -100,7 +100,7 @@ GROUPS = [
             "_divisive/plan.py",
             "-distances.lowest",
             "0.0",
-            NOISE("clusters_that_hold_only_negatives"),
+            NOISE("clusters_that_hold_only_negatives[9]"),
         ),
         "a row's copy is at distance 0": (
             "_dissimilarity/duplicates.py",
@@ -182,7 +182,7 @@ from hypothesis import Phase, settings
 settings.register_profile("teeth", derandomize=True, database=None, deadline=None,
                           phases=[Phase.generate])
 settings.load_profile("teeth")
-pytest.main(["-q", "--tb=no", "-rf", "-vv", *sys.argv[1:]])
+pytest.main(["-q", "--tb=no", "-rf", "--assert=plain", *sys.argv[1:]])
 """
 
 
@@ -203,7 +203,7 @@ def run_broken(changes, arguments, folder):
     return subprocess.run(
         [sys.executable, *arguments],
         cwd=folder,
-        env={**os.environ, "NUMBA_OPT": "1"},  # compiles sooner
+        env={**os.environ, "NUMBA_OPT": "1", "COLUMNS": "300"},  # compiles sooner
         capture_output=True,
         text=True,
         timeout=300,
