@@ -85,6 +85,7 @@ def test_identical_rows(d_power):
         (NOISE, {"references": 1}, "references is 1"),
         (NOISE, {"d_power": 3}, "d_power is 3"),
         (NOISE, {"ks": [0, 1]}, "A k is 0"),
+        (NOISE, {"ks": [1]}, "lists only 1"),
         (NOISE, {"method": "ward"}, "Unknown method 'ward'"),
         (NOISE, {"method": "silhouette", "references": 5}, "belong to the gap"),
         (NOISE, {"tree": pydiana.Tree.from_linkage(linkage(NOISE))}, "cannot repeat"),

@@ -109,6 +109,21 @@ def test_identical_rows_are_never_stable(k):
     assert "cannot be tested" in result.summary
 
 
+@pytest.mark.parametrize("metric", ["cosine", "pearson"])
+def test_rows_that_differ_by_rounding_alone_are_never_stable(metric):
+    multiples = np.outer(np.arange(1, 31) / 7, [1, 2, 4.3])
+    assert set(pydiana.stability(multiples, 3, metric, **FEW).verdicts) == {"untested"}
+
+
+def test_a_clusterer_of_distances_gets_their_rows_and_columns():
+    given, model = pydiana.dist(BLOBS), AgglomerativeClustering(3, linkage="average")
+    expected = pydiana.stability(BLOBS, model, **FEW)
+    for data in (given, given.square()):
+        assert same(
+            expected, pydiana.stability(data, model.set_params(metric="precomputed"), **FEW)
+        )
+
+
 def test_groups_of_copies_are_stable_unless_they_are_parted():
     copies = np.repeat([[0.0], [1], [9]], 12, axis=0)
     assert pydiana.stability(copies, 3, **FEW).verdicts == ("stable",) * 3
@@ -116,7 +131,7 @@ def test_groups_of_copies_are_stable_unless_they_are_parted():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("k", [18, 20, KMeans(18)])
+@pytest.mark.parametrize("k", [16, 18, 20, KMeans(18)])
 def test_single_rows_are_never_stable(k, seed):
     noise = np.random.default_rng(seed).normal(size=(20, 3))
     assert "stable" not in pydiana.stability(noise, k, shuffles=0).verdicts

@@ -102,6 +102,8 @@ def choose_k(
         estimator, ks = ks, None
     least, seed = 1 if method == "gap" else 2, as_seed(random_state)
     wanted = None if ks is None else _listed(ks, least)  # before a fit that may be long
+    if method == "gap" and wanted and len(wanted) < 2:
+        raise ValueError(f"ks lists only {wanted[0]}. Give several to compare, as in range(1, 11).")
     settings: dict[str, Any] = {"stand": stand, "scaling": scaling, "platform": platform}
     settings |= {"p": p, "types": types, "weights": weights}
     if estimator is None:

@@ -53,6 +53,7 @@ class Clusterer:
             if getattr(template, "metric", "") is None:
                 template.set_params(metric="precomputed")
         first_row, pairwise = first_row_of(data), get_tags(template).input_tags.pairwise
+        pairwise |= getattr(template, "metric", None) == "precomputed"  # not all have the tag
         if isinstance(data, Dissimilarity) or (pairwise and np.ndim(data) == 1):
             if not pairwise:
                 raise ValueError("For dissimilarities, give the estimator metric='precomputed'.")

@@ -6,12 +6,13 @@ from pydiana._dissimilarity import CORRELATIONS
 from pydiana._runtime import Indices
 from pydiana._tree import Tree
 
-_ROUNDING = 2.0**-49  # in R, a row's correlation with its copy need not be 1
+# What rounding leaves of the distance between rows of one shape, or of one direction.
+_ROUNDING = {**dict.fromkeys(CORRELATIONS, 2.0**-49), "cosine": 2.0**-96}
 
 
 def copies_in(tree: Tree) -> Indices:
     """Return a number for each row, from 0 up, which the rows that join at height 0 share."""
-    apart = tree.height > _ROUNDING * (tree.metric in CORRELATIONS)
+    apart = tree.height > _ROUNDING.get(tree.metric, 0)
     return np.cumsum(np.append(0, apart))[np.argsort(tree.order)]
 
 

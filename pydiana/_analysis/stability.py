@@ -28,6 +28,7 @@ from pydiana._tree import (
 
 Refit = Callable[[Indices], NDArray[Any]]  # clusters some rows, and labels them in that order
 _STABLE, _DISSOLVED = 0.75, 0.5  # Hennig's thresholds
+_LEAST_TESTED = 0.2  # of the resamples; two rows are both in 40% of them
 _STORED_FROM_FEATURES, _STORED_UP_TO_ROWS = 100, 5000  # 100 MB
 _TASK_PAIRS = 2**23  # some tens of milliseconds
 
@@ -44,8 +45,9 @@ class Stability(Result):
         Its distinct labels, sorted, and the number of rows with each.
     jaccards : ndarray of shape (resamples, k)
         Each cluster's Jaccard similarity to its best match in each resample; NaN where that
-        tests nothing: the resample holds fewer than two of its rows or no more rows than there
-        are clusters, the cluster is the only one, or the partition parts identical rows there.
+        tests nothing, as the resample holds fewer than two of its rows or no more rows than there
+        are clusters. All NaN for a cluster that under a fifth of the resamples test, that shares
+        identical rows with another, or that holds every row.
     changed : ndarray of shape (shuffles,)
         Whether each order of the rows gave another partition.
     """
@@ -87,8 +89,9 @@ class Stability(Result):
             )
             if untested := self.verdicts.count("untested"):
                 sentences.append(
-                    f"{untested:,} cannot be tested: resampling says nothing of single rows, of "
-                    "identical rows that were parted, or of one cluster or very many."
+                    f"{untested:,} cannot be tested: a test needs two or more rows in the cluster, "
+                    "other rows outside it, no identical rows in another cluster, and resamples "
+                    "with more rows than there are clusters."
                 )
         if self.changed.size:
             sentences.append(
@@ -105,7 +108,7 @@ class Stability(Result):
         return pd.DataFrame(columns, pd.Index(self.clusters, name="cluster"))
 
     def _sections(self) -> Iterator[Section]:
-        means = (f"{mean:.3f}" for mean in self.jaccard)
+        means = (f"{mean:.3f}".replace("nan", "") for mean in self.jaccard)
         rows = zip(self.clusters, self.sizes, means, self.verdicts, strict=True)
         yield Section(self.summary, ("cluster", "rows", "Jaccard", "verdict"), rows)
 
@@ -222,7 +225,8 @@ def stability(
     per_task = min(32, 1 + _TASK_PAIRS // n**2)
     found = joblib_map(run, range(resamples + shuffles), n_jobs, progress, "Stability", per_task)
     jaccards = np.array(found[:resamples]).reshape(resamples, len(partition.clusters))
-    jaccards[:, _arbitrary(partition, copies)] = np.nan
+    seldom = np.isfinite(jaccards).sum(axis=0) < _LEAST_TESTED * resamples
+    jaccards[:, seldom | _arbitrary(partition, copies)] = np.nan
     changed = np.array(found[resamples:], bool)
     return Stability(partition.labels, partition.clusters, partition.sizes, jaccards, changed)
 
