@@ -63,10 +63,8 @@ def python_code(data: Table | Distances, recipe: Recipe, k: int) -> str | None:
         "tree = " + _call("diana" if recipe.method == "diana" else "hclust", given, settings)
     )
     cut += ', nesting="splits"' * (recipe.nesting == "splits")
-    lines.append(f"labels = tree.cut({cut})")
-    if recipe.min_size:
-        lines.append(f"labels[np.bincount(labels)[labels] < {recipe.min_size}] = -1")
-    return "\n".join(lines)
+    cut += f", min_size={recipe.min_size}" * bool(recipe.min_size)
+    return "\n".join([*lines, f"labels = tree.cut({cut})"])
 
 
 def _call(function: str, given: str, settings: dict[str, Any]) -> str:
