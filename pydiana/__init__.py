@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from pydiana._analysis import stability as stability
     from pydiana._audit import AuditResult as AuditResult
     from pydiana._audit import audit as audit
+    from pydiana._comparison import Comparison as Comparison
+    from pydiana._comparison import Decision as Decision
+    from pydiana._comparison import Disagreement as Disagreement
+    from pydiana._comparison import compare as compare
     from pydiana._dissimilarity import daisy as daisy
     from pydiana._dissimilarity import dist as dist
     from pydiana._divisive import diana as diana
@@ -36,6 +40,8 @@ if TYPE_CHECKING:
     from pydiana._recipe import Recipe as Recipe
     from pydiana._tree import Split as Split
     from pydiana._tree import Tree as Tree
+    from pydiana._validation import Validation as Validation
+    from pydiana._validation import validate as validate
 
 # Names load on first use: scikit-learn alone takes longer to import than most fits take to run.
 _EXPORTS = {
@@ -56,6 +62,7 @@ _EXPORTS = {
         "stability",
     ],
     "_audit": ["AuditResult", "audit"],
+    "_comparison": ["Comparison", "Decision", "Disagreement", "compare"],
     "_dissimilarity": ["daisy", "dist"],
     "_divisive": ["diana"],
     "_estimators": ["ApolloniusSpectral", "Diana"],
@@ -64,6 +71,7 @@ _EXPORTS = {
     "_parity": ["Parity", "parity"],
     "_recipe": ["Recipe"],
     "_tree": ["Split", "Tree"],
+    "_validation": ["Validation", "validate"],
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 _SUBMODULES = ("plot", "r")

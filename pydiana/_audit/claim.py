@@ -73,7 +73,9 @@ class Claim:
     @cached_property
     def tolerance(self) -> Doubles:
         """How far each height of `hierarchy` may lie from the recipe's."""
-        heights = self.hierarchy.heights
+        return self.slack(self.hierarchy.heights)
+
+    def slack(self, heights: Doubles) -> Doubles:
         rounding = printed_rounding(heights) if self.rounded else np.zeros(len(heights))
         return rounding + NOISE * heights.max()
 

@@ -16,6 +16,7 @@ import click
 from pydiana._cli.audit import audit
 from pydiana._cli.cluster import cluster
 from pydiana._cli.parity import parity
+from pydiana._cli.validate import validate
 from pydiana._version import __version__
 
 
@@ -77,3 +78,4 @@ def main() -> None:
 main.add_command(cluster)
 main.add_command(parity)
 main.add_command(audit)
+main.add_command(validate)

@@ -10,7 +10,7 @@ import numpy as np
 from pydiana._input import Dissimilarity, object_count
 from pydiana._parity.case import Case
 from pydiana._runtime import sha256
-from pydiana._tree import Tree, compare_trees, first_difference
+from pydiana._tree import compare_trees, first_difference
 
 Status = Literal["agrees", "tree only", "C library", "both refuse", "differs", "R failed"]
 
@@ -62,7 +62,7 @@ def judge(
         status = "both refuse" if tree is None and "refusal" in answer else "differs"
         note = f"pydiana: {refusal or 'gave a tree.'} R: {answer.get('refusal', 'gave a tree.')}"
     else:
-        fields |= _tree_differences(tree, answer)
+        fields |= compare_trees(tree, answer)
     if any(fields.values()):
         status = "differs"
         suspects = sorted(case.library_functions.intersection(other_functions))
@@ -91,18 +91,6 @@ def judge(
     )
 
 
-def _tree_differences(tree: Tree, answer: Mapping[str, Any]) -> dict[str, str | None]:
-    if tree.merge_gaps is None:
-        return compare_trees(tree, answer)
-    ours: dict[str, Any] = {  # an hclust object lists its heights by merge, and has no coefficient
-        "order": tree.order + 1,
-        "height": tree.height[tree.merge_gaps],
-        "merge": tree.merge,
-        "cut_k": [tree.cut(int(k)) + 1 for k in answer["ks"]],
-    }
-    return {name: first_difference(values, answer[name]) for name, values in ours.items()}
-
-
 def _only_last_bits(case: Case, ours: Dissimilarity | None, answer: Mapping[str, Any]) -> bool:
     theirs = answer.get("dissimilarity")
     if ours is None or not isinstance(theirs, np.ndarray):
@@ -110,6 +98,4 @@ def _only_last_bits(case: Case, ours: Dissimilarity | None, answer: Mapping[str,
     if first_difference(ours.values, theirs, _LAST_BITS * theirs.max()):
         return False
     tree = case.tree_of(Dissimilarity(theirs))
-    return not np.array_equal(ours.values, theirs) and not any(
-        _tree_differences(tree, answer).values()
-    )
+    return not np.array_equal(ours.values, theirs) and not any(compare_trees(tree, answer).values())

@@ -1,5 +1,6 @@
 """Any of our objects as an R value, and back."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -16,7 +17,7 @@ from pydiana._rvalues import (
     receive_from_r,
     strings,
 )
-from pydiana._tree import Tree
+from pydiana._tree import Tree, lowest_first
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,3 +78,46 @@ def as_tree(tree: Any) -> Tree:
             "pydiana.Tree.from_linkage, or the tree_ of a fitted estimator."
         )
     return tree
+
+
+def any_tree(given: Any, name: str) -> Tree:
+    """Return a `Tree`, given one, a live R object, a linkage matrix or a fitted estimator."""
+    if isinstance(given, Tree) or (is_r_object(given) and "matrix" not in given.rclass):
+        return as_tree(given)
+    if hasattr(given, "fit"):
+        return _tree_of_estimator(given, name)
+    matrix = as_native(given) if is_r_object(given) or hasattr(given, "__len__") else None
+    if isinstance(given, str | bytes | dict | Dissimilarity) or matrix is None:
+        raise TypeError(
+            f"{name} is a {type(given).__name__}. Give a Tree, a linkage matrix, a fitted "
+            "hierarchical estimator or an R tree. pydiana.read_rds opens a saved one."
+        )
+    try:
+        return lowest_first(Tree.from_linkage(matrix))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} is no tree. {error}") from None
+
+
+def _tree_of_estimator(model: Any, name: str) -> Tree:
+    while hasattr(model, "steps"):  # a Pipeline
+        model = model.steps[-1][1]
+    if isinstance(tree := getattr(model, "tree_", None), Tree):
+        rows = getattr(model, "tree_rows_", ())
+        if tree.names is None and 0 < len(rows) < len(model.labels_):
+            return replace(tree, names=tuple(rows))  # its leaves are only some of the rows
+        return tree
+    kind = type(model).__name__
+    if not hasattr(model, "children_"):
+        raise ValueError(
+            f"{name}, a {kind}, holds no tree. Give a Diana or an AgglomerativeClustering that "
+            "has been fitted."
+        )
+    if not hasattr(model, "distances_") or len(model.children_) < model.n_leaves_ - 1:
+        raise ValueError(
+            f"{name}, a {kind}, did not keep its whole tree with the heights. "
+            "Fit it with compute_distances=True and compute_full_tree=True."
+        )
+    linkage = np.column_stack((model.children_, model.distances_, np.zeros(len(model.children_))))
+    of_columns = hasattr(model, "pooling_func")  # FeatureAgglomeration
+    names = getattr(model, "feature_names_in_", None) if of_columns else None
+    return Tree.from_linkage(linkage, names, method=model.linkage)

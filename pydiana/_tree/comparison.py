@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pydiana._input import row_numbers
+from pydiana._tree.fork import first_fork
 from pydiana._tree.tree import Tree
 
 
@@ -48,9 +50,13 @@ def compare_trees(ours: Tree, theirs: Tree | Mapping[str, Any]) -> dict[str, str
     A mapping holds another program's own results in R's conventions, counting from 1:
     "order", "height", "dc" and "merge" (row by row); optionally "cophenetic"; and optionally
     "cut_k" and "cut_height", with one row of labels for each of "ks" and "cut_heights".
+    An hclust object has no "dc", and lists its heights by merge.
     """
     other = _core_fields(theirs) if isinstance(theirs, Tree) else theirs
     fields = _core_fields(ours)
+    if by_merge := "dc" not in other:
+        fields["height"] = ours.height[ours.merge_gaps]
+        del fields["dc"]
     if ours.n == np.size(other["order"]):
         if "cut_k" in other:
             fields["cut_k"] = [ours.cut(int(k)) + 1 for k in other["ks"]]
@@ -58,7 +64,27 @@ def compare_trees(ours: Tree, theirs: Tree | Mapping[str, Any]) -> dict[str, str
             fields["cut_height"] = [ours.cut(height=h) + 1 for h in other["cut_heights"]]
         if "cophenetic" in other:
             fields["cophenetic"] = ours.cophenetic()
-    return {name: first_difference(values, other[name]) for name, values in fields.items()}
+    found = {name: first_difference(values, other[name]) for name, values in fields.items()}
+    first = "order" if found["order"] else "height"
+    if (
+        found[first]
+        and not (by_merge or isinstance(theirs, Tree))
+        and (where := _where(ours, other))
+    ):
+        found[first] = f"{found[first]}; {where}"
+    return found
+
+
+def _where(ours: Tree, fields: Mapping[str, Any]) -> str | None:
+    """Say where R's hierarchy parts from ours, if its fields are whole and make a tree."""
+    try:
+        theirs = Tree(np.ravel(fields["order"]) - 1, np.ravel(fields["height"]))
+    except (TypeError, ValueError):
+        return None
+    if theirs.n != ours.n or not np.isfinite(theirs.height).all():
+        return None
+    fork = first_fork(ours, theirs)
+    return fork.words(row_numbers(ours.n), "pydiana", "R") if fork else "the hierarchy is the same"
 
 
 def _core_fields(tree: Tree) -> dict[str, Any]:

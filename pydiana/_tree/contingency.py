@@ -1,5 +1,7 @@
 """The contingency table of two lists of labels, each numbered from 0, and what it measures."""
 
+from typing import Any
+
 import numpy as np
 
 from pydiana._runtime import Doubles, Indices
@@ -47,7 +49,11 @@ def adjusted_rand(ours: Indices, theirs: Indices) -> float:
     both, a, b = (int(sizes @ (sizes - 1)) for sizes in counts)
     if both == a == b:
         return 1.0
-    pairs = len(ours) * (len(ours) - 1)
+    return float(rand_from_pairs(both, a, b, len(ours) * (len(ours) - 1)))
+
+
+def rand_from_pairs(both: Any, a: Any, b: Any, pairs: float) -> Any:
+    """Return that index from the pairs of rows that are together in both, in each, and at all."""
     return 2 * (both * pairs - a * b) / ((a + b) * pairs - 2 * a * b)
 
 

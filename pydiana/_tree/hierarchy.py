@@ -1,10 +1,12 @@
 """A tree's clusters and heights, whichever way round its branches are drawn."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pydiana._runtime import Doubles, Indices, kernel
+from pydiana._tree.ancestry import Ancestry
 
 if TYPE_CHECKING:
     from pydiana._tree.tree import Nesting, Tree
@@ -21,11 +23,19 @@ class Hierarchy(NamedTuple):
 
     @classmethod
     def of(cls, tree: "Tree", nesting: "Nesting" = "r") -> "Hierarchy":
-        linkage = tree.linkage(nesting=nesting)
+        return cls._by_row(tree.linkage(nesting=nesting), np.arange(tree.n - 1))
+
+    @classmethod
+    def flattened(cls, tree: "Tree", tied: float = 0) -> "Hierarchy":
+        """Take nested merges of one height as one, so that their nesting does not count."""
+        return cls._by_row(tree.linkage(), Ancestry.of(tree).tops(tied)[tree.n :] - tree.n)
+
+    @classmethod
+    def _by_row(cls, linkage: Doubles, stand_ins: Indices) -> "Hierarchy":
         lowest, other = _lowest_rows(linkage)
-        by_row = np.argsort(other)
+        merges = stand_ins[np.argsort(other)]
         joins = np.column_stack((lowest, linkage[:, 3].astype(np.intp)))
-        return cls(joins[by_row], linkage[by_row, 2])
+        return cls(joins[merges], linkage[merges, 2])
 
     def mismatch(self, other: "Hierarchy", tolerance: Doubles | float) -> float:
         """Return 0 if both are the same, with heights within `tolerance`, or else how far apart.
@@ -42,27 +52,11 @@ class Hierarchy(NamedTuple):
 
 def identity(tree: "Tree") -> tuple[object, ...]:
     """Return a value that two trees share exactly when the same rows part at the same heights."""
-    linkage, names = tree.linkage(), tree.names
-    if names is not None:
-        leaves = linkage[:, :2] < tree.n
+    if names := tree.names:
         ranks = np.argsort(sorted(range(tree.n), key=names.__getitem__))
-        linkage[:, :2][leaves] = ranks[linkage[:, :2][leaves].astype(np.intp)]
-    lowest, other = _lowest_rows(linkage)
-    tops = _tops(linkage)[np.argsort(other)]
-    return names and tuple(sorted(names)), lowest[tops].tobytes(), (linkage[tops, 2:] + 0).tobytes()
-
-
-@kernel
-def _tops(linkage: Doubles) -> Indices:
-    """Return, for each merge, the last of the merges above it that have its height."""
-    n = len(linkage) + 1
-    tops = np.arange(n - 1)
-    for row in range(n - 2, -1, -1):
-        for side in range(2):
-            child = int(linkage[row, side]) - n
-            if child >= 0 and linkage[child, 2] == linkage[row, 2]:
-                tops[child] = tops[row]
-    return tops
+        tree = replace(tree, order=ranks[tree.order])
+    joins, heights = Hierarchy.flattened(tree)
+    return names and tuple(sorted(names)), joins.tobytes(), (heights + 0).tobytes()  # -0 + 0 is 0
 
 
 @kernel
