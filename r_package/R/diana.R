@@ -2,8 +2,7 @@ diana <- function(x, diss = inherits(x, "dist"), metric = "euclidean", stand = F
                   stop.at.k = FALSE, keep.diss = n < 100, keep.data = !diss, trace.lev = 0) {
   diss <- flag(diss)
   input <- diana_input(x, diss)
-  from_matrix <- !is.null(dim(x))
-  x <- input$values
+  values <- input$values
   n <- input$n
   if (n < 2) stop("x has ", n, " row", if (n != 1) "s", ", but at least 2 are needed.")
   if (!is.logical(stop.at.k) && !isTRUE(is.numeric(stop.at.k) && stop.at.k >= 1 && stop.at.k <= n)) {
@@ -19,22 +18,22 @@ diana <- function(x, diss = inherits(x, "dist"), metric = "euclidean", stand = F
     }
     # cluster::diana takes every other name for Euclidean too.
     formula <- if (metric == "manhattan") "manhattan" else "euclidean"
-    if (flag(stand)) x <- scale(x, scale = apply(x, 2, mean_absolute_deviation))
-    if (anyNA(x)) x[is.na(x)] <- NA_real_ # reticulate would pass an integer NA as a number
+    if (flag(stand)) values <- scale(values, scale = apply(values, 2, mean_absolute_deviation))
+    if (anyNA(values)) values[is.na(values)] <- NA_real_ # cluster's `data` is then double, without NaN
   }
 
-  found <- fit(x, formula, input$labels, keep.diss && !diss, isTRUE(trace.lev > 0))
+  found <- fit(values, formula, input$labels, keep.diss && !diss, isTRUE(trace.lev > 0))
   tree <- list(
     order = as.vector(found$order), height = as.vector(found$height), dc = found$dc,
     merge = found$merge,
-    diss = if (!keep.diss) NULL else if (diss) as_dissimilarity(x, n, from_matrix) else structure(
+    diss = if (!keep.diss) NULL else if (diss) as_dissimilarity(x, n) else structure(
       as.vector(found$diss),
       class = dissimilarity_class, Size = n, Metric = metric, Labels = input$labels
     ),
     call = match.call()
   )
   tree$order.lab <- input$labels[tree$order]
-  if (!diss && flag(keep.data)) tree$data <- x
+  if (!diss && flag(keep.data)) tree$data <- values
   structure(tree, class = c("diana", "twins"))
 }
 
@@ -55,9 +54,13 @@ mean_absolute_deviation <- function(column) {
 dissimilarity_class <- c("dissimilarity", "dist")
 
 # Label given dissimilarities as cluster::diana does, down to the type of `Size`.
-as_dissimilarity <- function(x, n, from_matrix) {
+as_dissimilarity <- function(x, n) {
   if (identical(class(x)[1], "dissimilarity")) return(x)
-  if (!from_matrix) attr(x, "Size") <- as.double(n)
+  if (is.null(dim(x))) {
+    attr(x, "Size") <- as.double(n)
+  } else {
+    x <- suppressWarnings(stats::as.dist(x)) # the result keeps this call, with the name x
+  }
   class(x) <- dissimilarity_class
   if (is.null(attr(x, "Metric"))) attr(x, "Metric") <- "unspecified"
   x

@@ -16,7 +16,7 @@ diana_input <- function(x, diss) {
       stop("The dissimilarity matrix has missing values. Fill them in or drop their rows.",
            call. = FALSE)
     }
-    x <- stats::as.dist(x) # the result keeps this call, so the variable must be named x
+    x <- lower_triangle(as.matrix(x))
   }
   n <- (1 + sqrt(1 + 8 * length(x))) / 2
   if (!is.numeric(x) || n != round(n)) {
@@ -24,4 +24,14 @@ diana_input <- function(x, diss) {
          "it is ", length(x), " values of class ", class(x)[1], ".", call. = FALSE)
   }
   list(values = x, n = as.integer(n), labels = attr(x, "Labels"))
+}
+
+# The values and labels of as.dist(x), which takes several times as long as the clustering.
+lower_triangle <- function(x) {
+  n <- nrow(x)
+  if (!is.numeric(x) || n != ncol(x) || n < 2 || length(x) > .Machine$integer.max) {
+    return(stats::as.dist(x))
+  }
+  below <- sequence((n - 1):1, from = seq.int(2, by = n + 1, length.out = n - 1))
+  structure(unclass(x)[below], Labels = if (is.null(rownames(x))) colnames(x) else rownames(x))
 }

@@ -5,7 +5,7 @@ fit <- function(x, metric, labels, keep_diss, progress) {
   bridge <- python()
   # reticulate shares a plain array of doubles with NumPy, but turns a vector into a list.
   attributes(x) <- list(dim = if (is.matrix(x)) dim(x) else length(x))
-  storage.mode(x) <- "double"
+  if (!is.double(x)) storage.mode(x) <- "double" # or an integer NA would arrive as a number
   threads <- getOption("pydiana.threads")
   if (is.numeric(threads)) threads <- as.integer(threads)
   found <- bridge$fit(x, metric, session$platform, keep_diss, threads, progress)
@@ -29,6 +29,10 @@ python <- function() {
 }
 
 import_bridge <- function() {
+  if (package_version(getNamespaceVersion("reticulate")) < "1.38") {
+    stop("pydiana needs reticulate 1.38 or newer, as older ones cannot use NumPy 2. Update it with:\n",
+         "  install.packages(\"reticulate\")", call. = FALSE)
+  }
   # Left to itself, reticulate would download a new Python, which has no pydiana.
   if (!nzchar(Sys.getenv("RETICULATE_USE_MANAGED_VENV"))) {
     Sys.setenv(RETICULATE_USE_MANAGED_VENV = "no")
