@@ -10,28 +10,43 @@ import click
 from click.core import ParameterSource
 
 from pydiana._cli.outputs import check_outputs
+from pydiana._cli.parity_script import run_script_check
 from pydiana._cli.reading_options import reading_options
 from pydiana._cli.recipe_options import load_recipe, recipe_options
 
 _SUITE_OPTIONS = ("recorded", "cases", "seed", "jobs", "dask")
+_SCRIPT_OPTIONS = ("script", "script_args")
 _ALWAYS = ("data", "out", "timeout", "platform")
 
 
 @click.command(short_help="Check the results against R and scikit-learn.")
 @click.argument("data", required=False)
 @click.option(
+    "--script",
+    metavar="FILE.R",
+    help="EXECUTE this R script, and check every diana() call that it makes. It runs with your "
+    "permissions, so read it first. No other option or command executes a file.",
+)
+@click.option(
+    "--script-arg",
+    "script_args",
+    multiple=True,
+    metavar="TEXT",
+    help="Pass an argument to the script. Repeat it for several.",
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="parity-report",
     metavar="DIR",
-    help="Where to write parity.html, parity.json and parity.md. By default parity-report.",
+    help="Where to write parity.html and parity.json. By default parity-report.",
 )
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 10**6, min_open=True),
     default=600,
     metavar="SECONDS",
-    help="How long R may take over one case. By default 600.",
+    help="How long R may take over one case, or over the script. By default 600.",
 )
 @click.option("--recorded", is_flag=True, help="Suite: use R's recorded answers, even if R runs.")
 @click.option(
@@ -67,6 +82,8 @@ _ALWAYS = ("data", "out", "timeout", "platform")
 @reading_options
 def parity(
     data: str | None,
+    script: str | None,
+    script_args: tuple[str, ...],
     out: Path,
     timeout: float,
     recorded: bool,
@@ -82,14 +99,24 @@ def parity(
 
     With DATA (a file, or - for standard input), check that file against live R. Without it, run
     the built-in suite: against live R if there is one, and else against its recorded answers.
+    With --script, run an R script and check each of its calls of diana(), inside packages too.
     Unless --platform is given, the comparison is under that R's own arithmetic.
     """
     context = click.get_current_context()
+    if script is not None and data:
+        raise click.UsageError("Give DATA or --script, not both. A script reads its own data.")
     for option in context.command.params:
         given = context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE
-        if given and option.name not in _ALWAYS and (option.name in _SUITE_OPTIONS) == bool(data):
+        if not given or option.name in _ALWAYS:
+            continue
+        if (option.name in _SCRIPT_OPTIONS) != (script is not None):
+            needs = "needs" if script is None else "does not apply to"
+            raise click.UsageError(f"{option.opts[0]} {needs} --script.")
+        if script is None and (option.name in _SUITE_OPTIONS) == bool(data):
             needs = "applies to the built-in suite, not to" if data else "needs"
             raise click.UsageError(f"{option.opts[0]} {needs} a DATA file.")
+    if script is not None:
+        context.exit(run_script_check(script, script_args, out, steps["platform"], timeout))
     if recorded and cases:
         raise click.UsageError("Generated cases need live R. Drop --recorded or --cases.")
     check_outputs([data] if data else [], [out / f"parity.{end}" for end in ("html", "json", "md")])

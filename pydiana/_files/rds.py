@@ -28,16 +28,21 @@ def read_rds(path: Readable) -> Convertible:
         ``daisy`` object, and a DataFrame for a data frame or a matrix. Unlike `read_table`,
         this sets no column aside.
     """
+    with naming(path):
+        return saved_object(read_r_value(path))
+
+
+def read_r_value(path: Readable) -> RValue:
+    """Read an .rds file, whatever it holds."""
     from pydiana._files.serialization import unserialize
 
-    with naming(path):
-        data = unpack(read_bytes(path))
-        if (found := format_of(data)) != "rds":
-            raise ValueError(
-                f"It is not an .rds file, but looks like a {found} file. "
-                "Read tables with pydiana.read_table."
-            )
-        return saved_object(unserialize(data))
+    data = unpack(read_bytes(path))
+    if (found := format_of(data)) != "rds":
+        raise ValueError(
+            f"It is not an .rds file, but looks like a {found} file. "
+            "Read tables with pydiana.read_table."
+        )
+    return unserialize(data)
 
 
 def saved_object(value: RValue) -> Convertible:

@@ -1,20 +1,24 @@
 """`parity`: the command's check, as a function."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydiana._input import Types
 from pydiana._parity.check import check_data, check_suite
 from pydiana._parity.result import Parity
+from pydiana._parity.script import ScriptParity, check_script
 from pydiana._recipe import given_input, input_and_recipe
-from pydiana._runtime import check_workers, positive_number, truth_value, whole_number
+from pydiana._runtime import StrPath, check_workers, positive_number, truth_value, whole_number
 
 
 def parity(
     data: Any = None,
     metric: str | None = None,
     *,
+    script: StrPath | None = None,
+    script_args: Sequence[str] | None = None,
     types: Types | None = None,
     platform: str | None = None,
     k: int | None = None,
@@ -24,7 +28,7 @@ def parity(
     timeout: float = 600,
     n_jobs: int | None = None,
     **steps: Any,
-) -> Parity:
+) -> Parity | ScriptParity:
     """Compare every field of the tree with R's, and the spectral method with scikit-learn's.
 
     Parameters
@@ -34,6 +38,11 @@ def parity(
         runs: against live R if there is one, and else against R's recorded answers.
     metric, types : optional
         As for `diana`.
+    script : path, optional
+        In place of data, an R script, which is **executed** by ``Rscript`` with your permissions.
+        Every call of ``diana()`` that it makes is checked.
+    script_args : sequence of str, optional
+        The script's command-line arguments.
     platform : str, optional
         The arithmetic to compare under. By default, that of the R which answers.
     k : int, optional
@@ -43,7 +52,7 @@ def parity(
     cases, seed : int, optional
         How many cases the suite generates for live R, 300 by default, and the seed of the first.
     timeout : float, default 600
-        The seconds that R may take over one case.
+        The seconds that R may take over one case, or over the whole script.
     n_jobs : int, optional
         How many copies of R run the generated cases; one for each core by default.
     **steps
@@ -52,7 +61,7 @@ def parity(
 
     Returns
     -------
-    Parity
+    Parity, or ScriptParity for a script
         Its `verdict` is "agrees", "differs" or "incomplete".
 
     Raises
@@ -64,6 +73,15 @@ def parity(
     timeout, recorded = positive_number(timeout, "timeout"), truth_value(recorded, "recorded")
     for_data = {"metric": metric, "types": types, "k": k, **steps}
     for_suite = {"recorded": recorded or None, "cases": cases, "seed": seed, "n_jobs": n_jobs}
+    if script is not None:
+        for name, value in {"data": data, **for_data, **for_suite}.items():
+            if value is not None:
+                raise ValueError(f"{name} does not apply to a script. Leave it out.")
+        if isinstance(script_args, str):
+            raise TypeError(f"script_args must be a list, as in [{script_args!r}].")
+        return check_script(script, list(map(str, script_args or ())), platform, timeout)
+    if script_args is not None:
+        raise ValueError("script_args needs a script. Give script= too.")
     for name, value in (for_data if data is None else for_suite).items():
         if value is not None:
             use = "your own data" if data is None else "the built-in suite, not to your own data"
