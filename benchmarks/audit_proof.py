@@ -74,7 +74,10 @@ def invent(path, seed):
     frame = frame.set_index("Unnamed: 0") if "Unnamed: 0" in frame else frame
     n, k, digits = len(frame), int(random.integers(2, 6)), 2 + seed // 4 % 3
     classes = [name for name in frame if frame[name].dtype.kind not in "iufb"]
-    classes = [name for name in classes if 1 < frame[name].nunique() <= 6]
+    frame = frame.astype(dict.fromkeys(classes, "category"))
+    classes = [
+        name for name in classes if 1 < frame[name].nunique() <= 6 and frame[name].notna().all()
+    ]
     if seed % 4 == 0:
         return f"dc, {digits} digits", frame, {"dc": f"{random.uniform(0.7, 0.99):.{digits}f}"}
     if seed % 4 == 1 and digits > 2:
@@ -90,7 +93,10 @@ def invent(path, seed):
 
 def believe(path, seed):
     kind, frame, claim = invent(path, seed)
-    return kind, pydiana.audit(frame, claim, n_jobs=1).verdict
+    try:
+        return kind, pydiana.audit(frame, claim, n_jobs=1).verdict
+    except ValueError:  # as when no recipe can take the table
+        return kind, "refused"
 
 
 def table(header, rows):
@@ -106,7 +112,7 @@ def report(sets, invented, footer):
         c["confirmed"] for cases in sets.values() for c in cases if c["confirmed"] is not None
     ]
     verdicts = Counter((kind, verdict in BELIEVED or verdict) for kind, verdict in invented)
-    columns = (True, "inconclusive", "not_reproduced")
+    columns = (True, "inconclusive", "not_reproduced", "refused")
     kinds = [[kind, *(verdicts[kind, each] for each in columns)] for kind in sorted(dict(invented))]
     others = [
         [name, case["title"], case["result"], case["named"]]
@@ -125,7 +131,7 @@ def report(sets, invented, footer):
         ),
         f"R reached the audit's verdict in {sum(scripts)} of its {len(scripts)} scripts.",
         table(
-            ["Invented claim", "falsely believed", "inconclusive", "not reproduced"],
+            ["Invented claim", "falsely believed", "inconclusive", "not reproduced", "refused"],
             [*kinds, ["all", *np.sum([row[1:] for row in kinds], axis=0)]],
         ),
         "## Method",
@@ -144,6 +150,7 @@ def main():
             (folder := Path(temporary) / name).mkdir()
             cases, r_version = publish(HERE / f"audit_analyses_{name}.R", folder)
             sets[name] = parallel(delayed(judge)(case) for case in cases)
+            print(name, Counter(case["result"] for case in sets[name]), flush=True)
         paths = [case["path"].with_suffix(".csv") for cases in sets.values() for case in cases]
         invented = parallel(delayed(believe)(path, seed) for seed, path in enumerate(paths))
     used = versions() | {"R": r_version.removeprefix("R version ")}
