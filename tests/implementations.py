@@ -248,6 +248,12 @@ WRONG = {
         "Manhattan",
         2,
     ),
+    "z-scores": (
+        lambda rows: vectorised((rows - rows.mean(0)) / np.maximum(rows.std(0), 1e-300)),
+        "other_distance",
+        "divided by n",
+        2,
+    ),
     "complete linkage": (partial(linkage, method="complete"), "agglomerative", "complete", 4),
     "identical rows": (merges_identical_rows, "identical_rows", "identical rows", 2),
 }

@@ -107,6 +107,12 @@ def test_ties_do_not_excuse_a_tree_that_diana_cannot_give():
     assert (result.verdict, list(result.mistakes)) == ("differs", ["identical_rows"])
 
 
+def test_heights_with_fewer_digits_are_shown_in_full():
+    result = validate(theirs.with_heights(theirs.recursive, lambda heights: heights * (1 + 1e-9)))
+    assert (result.verdict, list(result.mistakes)) == ("differs_on_ties", ["rounding"])
+    assert repr(result).endswith(f"0 | 1                {result.found.height[0]}")
+
+
 def test_an_unknown_mistake_gets_no_name():
     result = validate(
         theirs.splitting(gains=lambda d, away: theirs.gains_of(d, away) - d.mean() / 9)
@@ -117,9 +123,9 @@ def test_an_unknown_mistake_gets_no_name():
 
 def test_a_mistake_that_needs_many_rows():
     def shortcut(rows):
-        return pydiana.hclust(rows) if len(rows) > 100 else pydiana.diana(rows)
+        return pydiana.hclust(rows) if len(rows) > 30 else pydiana.diana(rows)
 
-    assert len(pydiana.validate(shortcut).example) == 101
+    assert len(validate(shortcut, max_rows=40).example) == 31
 
 
 def changed(at, value):
@@ -134,7 +140,11 @@ def changed(at, value):
 @pytest.mark.parametrize(
     ("function", "words", "rows"),
     [
-        (lambda x: 1 / (len(x) < 6) and pydiana.diana(x), "test_validate.py: ZeroDivisionError", 6),
+        (
+            lambda x: 1 / (len(x) < 6) and pydiana.diana(x),
+            "of test_validate.py: division by zero",
+            6,
+        ),
         (lambda x: sys.exit(0), "SystemExit", 2),
         (lambda: None, "TypeError", 2),
         (lambda x: None, "returned None", 2),

@@ -36,7 +36,7 @@ def read_answer(answer: Any, expected: Tree) -> tuple[Tree, list[str]]:
     except (TypeError, ValueError) as error:
         # An answer of the right form has a fault of its own, which is worth naming.
         right_form = getattr(matrix, "shape", ()) == (expected.n - 1, 4) or hasattr(answer, "fit")
-        fault = str(error) if right_form else _WANTED
+        fault = f"{error} {_WANTED}" if right_form else _WANTED
         raise ValueError(
             f"returned {_described(answer, matrix)}, which is no tree. {fault}"
         ) from None

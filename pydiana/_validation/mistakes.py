@@ -25,7 +25,10 @@ _RIGHT_MOVES = (
     "DIANA moves one row at a time: the one whose mean dissimilarity to the other remaining rows "
     "most exceeds that to the splinter group, for as long as one does."
 )
-_RIGHT_ORDER = "DIANA splits the cluster with the largest diameter, so cuts by k differ."
+_RIGHT_ORDER = (
+    "DIANA splits the one with the largest diameter, so cuts by k differ. A linkage should list its "
+    "merges by diameter, the smallest first."
+)
 _RIGHT_HEIGHT = "A split's height is the largest dissimilarity in the cluster that is split."
 
 _SEEDS = {
@@ -45,6 +48,11 @@ def _gain_by(summary: Callable[..., Doubles]) -> Callable[[Doubles, Mask], Doubl
         return summary(others[:, ~splinter], axis=1) - summary(d[:, splinter], axis=1)
 
     return gain
+
+
+def _between_centroids(d: Doubles, left: int) -> float:
+    weights = np.where(np.arange(len(d)) < left, 1 / left, -1 / (len(d) - left))
+    return float(np.sqrt(max(0, -weights @ d**2 @ weights / 2)))
 
 
 _NEVER_GROWS = "The splinter group never grows, so each split removes one row."
@@ -80,6 +88,7 @@ _HEIGHTS: dict[str, Callable[[Doubles, int], float]] = {
     "the mean dissimilarity between the two parts": lambda d, left: d[:left, left:].mean(),
     "the largest dissimilarity between the two parts": lambda d, left: d[:left, left:].max(),
     "the smallest dissimilarity between the two parts": lambda d, left: d[:left, left:].min(),
+    "the distance between the two parts' centroids": _between_centroids,
     "the mean dissimilarity in the cluster": lambda d, _: d.sum() / (d.size - len(d)),
     "the mean of the cluster's square matrix": lambda d, _: d.mean(),
     "the seed's mean dissimilarity": lambda d, _: sums(d).max() / (len(d) - 1),
@@ -97,20 +106,20 @@ _TIE_RULES = {
 
 def mistakes_in(trials: Sequence[Trial], metric: str) -> Mistakes:
     """Explain wrong trees: first their clusters, and then their heights and their order."""
-    mistakes, squares = {}, [trial.square for trial in trials]
+    mistakes: Mistakes = {}
     if not all(map(_has_right_clusters, trials)):
         if method := _agglomerated(trials):
             return {"agglomerative": f"It is agglomerative clustering, with {method} linkage."}
         mistakes = _wrong_rule(trials)
         for words, others in () if mistakes else _other_distances(trials, metric):
             if all(trial.follows(Rule(), d) for trial, d in zip(trials, others, strict=True)):
-                mistakes["other_distance"] = f"It splits by {words}, but metric is {metric!r}."
+                found = {"other_distance": f"It splits by {words}, but metric is {metric!r}."}
                 if all(map(_has_diameters, trials, others)):
-                    squares = others
-                break
-    if not all(map(_has_diameters, trials, squares)):
+                    return found
+                mistakes = mistakes or found
+    if not all(_has_diameters(trial, trial.square) for trial in trials):
         return mistakes | _wrong_heights(trials)
-    return mistakes if "other_distance" in mistakes else mistakes | wrong_order(trials)
+    return mistakes | wrong_order(trials)
 
 
 def wrong_order(trials: Sequence[Trial]) -> Mistakes:
@@ -120,26 +129,37 @@ def wrong_order(trials: Sequence[Trial]) -> Mistakes:
 
 
 def mistakes_on_ties(trials: Sequence[Trial]) -> Mistakes:
+    """Explain trees that only ties and rounding tell from R's."""
+    as_in_r = [trial for trial in trials if trial.outcome == "tie" and trial.follows(Rule())]
+    mistakes = {}
+    if len(as_in_r) < sum(trial.outcome == "tie" for trial in trials):
+        mistakes = _other_tie_rule(trials)
+    if as_in_r:
+        words = "Its heights are R's to six digits, but not to twelve."
+        mistakes["rounding"] = f"{words} {mistakes.get('rounding', '')}".rstrip()
+    return mistakes
+
+
+def _other_tie_rule(trials: Sequence[Trial]) -> Mistakes:
     """Tell another rule for ties from rounding, by tables on which every sum is exact."""
     exact = [trial for trial in trials if not (trial.square % 1).any()]
-    choices = sorted(product((False, True), repeat=len(_TIE_RULES)), key=sum)
-    rules = [dict(zip(_TIE_RULES, choice, strict=True)) for choice in choices]
     small = [trial for trial in trials if len(trial.table) <= 5]  # where sums seldom round apart
+    choices = sorted(product((False, True), repeat=len(_TIE_RULES)), key=sum)
+    rules: list[dict] = [dict(zip(_TIE_RULES, choice, strict=True)) for choice in choices]
     for evidence, rule in product((trials, [*exact, *small], exact), rules):
-        if not all(trial.follows(Rule(**rule)) for trial in evidence):  # type: ignore[arg-type]
+        if not all(trial.follows(Rule(**rule)) for trial in evidence):
             continue
         if faults := [words for name, words in _TIE_RULES.items() if rule[name]]:
             return {"ties_broken_otherwise": f"Ties are broken another way: {'; '.join(faults)}."}
-        if evidence is trials:
-            return {"rounding": "Its heights have fewer correct digits than doubles hold."}
         return {
             "rounding": "It breaks exact ties as R does, but rounds otherwise, and that decides "
             "near ones. R adds one term at a time in the order of the rows, takes each sum afresh, "
             "divides last and allows no tolerance. np.sum, means and running sums round otherwise."
         }
     return {
-        "ties_broken_otherwise": "Ties are broken another way. R takes the first of equal seeds "
-        "and of equal gains, and leaves a row whose gain is exactly 0."
+        "ties_broken_otherwise": "Ties are broken another way. R keeps each cluster's rows in "
+        "ascending order, takes the first of equal seeds and of equal gains, and leaves a row "
+        "whose gain is exactly 0."
     }
 
 

@@ -87,18 +87,19 @@ class Validation(Result):
         yield display.Section(f"Smallest example, of {self.expected.n:,} rows: {shown}")
         if self.error:
             yield display.Section(f"The function {self.error}")
-        answers = {"R": (self.expected, "splits"), "The function": (self.found, "r")}
-        columns = {name: _splits(*answer) for name, answer in answers.items() if answer[0]}  # type: ignore[arg-type]
+        columns = {"R": _splits(self.expected, "splits")}
+        if self.found:
+            columns["The function"] = _splits(self.found, "r")
+        lines = [sum(cells, ()) for cells in zip(*columns.values(), strict=True)]
+        brief = [[c if isinstance(c, str) else f"{c:.7g}" for c in line] for line in lines]
+        alike = all(line[:2] == line[2:] for line in brief)  # then only more digits tell them apart
         header = [cell for name in columns for cell in (f"{name} splits", "at")]
-        rows = [sum(cells, ()) for cells in zip(*columns.values(), strict=True)]
-        yield display.Section("", header, rows)
+        yield display.Section("", header, lines if alike else brief)
 
 
-def _splits(tree: Tree, nesting: Nesting) -> list[tuple[str, str]]:
+def _splits(tree: Tree, nesting: Nesting) -> list[tuple[str, float]]:
     nodes, lines = Ancestry.of(tree, nesting), []
-    for children, height in zip(nodes.children, nodes.height[tree.n :], strict=True):
+    for children, height in zip(nodes.children, nodes.height[tree.n :].tolist(), strict=True):
         parts = sorted(sorted(nodes.rows(child).tolist()) for child in children)
-        lines.append(
-            (" | ".join(listing(part, _SHOWN_MEMBERS) for part in parts), f"{height:.10g}")
-        )
+        lines.append((" | ".join(listing(part, _SHOWN_MEMBERS) for part in parts), height))
     return lines[::-1]

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from pydiana._runtime import Doubles
 from pydiana._tree import Tree, lowest_first
 from pydiana._validation.answer import read_answer
 from pydiana._validation.rules import Splitting, Undecided, any_tie_break, follows
-from pydiana._validation.time_limit import OutOfTime, time_limit
+from pydiana._validation.time_limit import OutOfTime, call_within
 
 # As shares of the largest distance: another order of adding, and single precision.
 LAST_BITS, ROUNDING = 1e-12, 1e-6
@@ -73,14 +74,12 @@ class Subject:
         given, limit = argument.copy(), self.timeout * max(1, (len(table) / _TIMED_ROWS) ** 3)
         started = perf_counter()
         try:
-            with time_limit(limit):
-                answer = self.function(given)
+            answer = call_within(limit, partial(self.function, given))
         except OutOfTime as stop:
             error = f"did not return within {limit:.3g} s, and was stopped{_place(stop)}."
             return replace(trial, failure="time", error=error)
         except (Exception, SystemExit) as raised:
-            words = traceback.format_exception_only(raised)[-1].strip()
-            error = f"raised an error{_place(raised)}: {words}"
+            error = f"raised {type(raised).__name__}{_place(raised)}: {raised}".removesuffix(": ")
             return replace(trial, failure=type(raised).__name__, error=error)
         self.seconds.append(perf_counter() - started)
         try:
@@ -117,6 +116,7 @@ def _judged(trial: Trial, notes: list[str]) -> Trial:
 
 def _place(error: BaseException) -> str:
     """Name the deepest line of the function's own file, rather than one in a library."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
+    frames, here = traceback.extract_tb(error.__traceback__), Path(__file__).parent
+    frames[:] = [frame for frame in frames if Path(frame.filename).parent != here]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return f" at line {own[-1].lineno} of {Path(own[-1].filename).name}" if own else ""

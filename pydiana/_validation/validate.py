@@ -89,7 +89,9 @@ def validate(
     elif ties := [trial for trial in trials if trial.outcome == "tie"]:
         verdict, more = "differs_on_ties", map(subject.trial, telling_tables(rng, tied=True))
         mistakes = mistakes_on_ties([trial for trial in (*trials, *more) if trial.found])
-        example = shrink(ties[0], subject, lambda trial: trial.outcome == "tie", rng)
+        shows = next(filter(_splits_otherwise, ties), None)  # more telling than a height's digits
+        fails = _splits_otherwise if shows else lambda trial: trial.outcome == "tie"
+        example = shrink(shows or ties[0], subject, fails, rng)
     else:
         verdict = "agrees"
 
@@ -151,6 +153,10 @@ def _explain(
     if on_tied and len(np.unique(example.table, axis=0)) < len(example.table):
         mistakes = {"identical_rows": "It is right on plain data, but not on these identical rows."}
     return example, mistakes
+
+
+def _splits_otherwise(trial: Trial) -> bool:
+    return trial.outcome == "tie" and not trial.follows(Rule())
 
 
 def _is_untied(trial: Trial) -> bool:
