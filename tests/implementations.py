@@ -118,6 +118,8 @@ def running_sums(rows):
 
 
 def split_in_pandas(d):
+    if len(d) == 2:
+        return np.array([True, False])
     frame = pd.DataFrame(d).mask(np.eye(len(d), dtype=bool))
     splinter = [frame.mean().idxmax()]
     while len(rest := frame.index.difference(splinter)) > 1:

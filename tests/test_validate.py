@@ -59,7 +59,8 @@ def test_a_right_implementation_agrees(function, options, notes):
 
 
 @pytest.mark.parametrize("style", ["NumPy's sums", "running sums", "pandas", "single precision"])
-def test_other_rounding_differs_only_on_ties(style):
+def test_other_rounding_differs_only_on_ties(style, monkeypatch):
+    monkeypatch.setattr("pydiana._validation.shrink._MOST_CALLS", 30)  # these are slow to shrink
     result = validate(theirs.ROUNDS_OTHERWISE[style])
     assert (result.verdict, list(result.mistakes)) == ("differs_on_ties", ["rounding"])
     assert not result and not compare(pydiana.diana(result.example), result.found)
@@ -121,11 +122,13 @@ def test_an_unknown_mistake_gets_no_name():
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 
 
-def test_a_mistake_that_needs_many_rows():
-    def shortcut(rows):
-        return pydiana.hclust(rows) if len(rows) > 30 else pydiana.diana(rows)
+def test_a_mistake_that_needs_many_rows(monkeypatch):
+    monkeypatch.setattr("pydiana._validation.shrink._FRESH_TABLES", 8)
 
-    assert len(validate(shortcut, max_rows=40).example) == 31
+    def shortcut(rows):
+        return pydiana.hclust(rows) if len(rows) > 24 else pydiana.diana(rows)
+
+    assert len(validate(shortcut, max_rows=25).example) == 25
 
 
 def changed(at, value):

@@ -26,8 +26,8 @@ _RIGHT_MOVES = (
     "most exceeds that to the splinter group, for as long as one does."
 )
 _RIGHT_ORDER = (
-    "DIANA splits the one with the largest diameter, so cuts by k differ. A linkage should list its "
-    "merges by diameter, the smallest first."
+    "DIANA splits the one with the largest diameter, so cuts by k differ. A linkage should list "
+    "its merges by diameter, the smallest first."
 )
 _RIGHT_HEIGHT = "A split's height is the largest dissimilarity in the cluster that is split."
 
@@ -52,7 +52,7 @@ def _gain_by(summary: Callable[..., Doubles]) -> Callable[[Doubles, Mask], Doubl
 
 def _between_centroids(d: Doubles, left: int) -> float:
     weights = np.where(np.arange(len(d)) < left, 1 / left, -1 / (len(d) - left))
-    return float(np.sqrt(max(0, -weights @ d**2 @ weights / 2)))
+    return float(np.sqrt(max(0.0, -float(weights @ d**2 @ weights) / 2)))
 
 
 _NEVER_GROWS = "The splinter group never grows, so each split removes one row."

@@ -84,8 +84,8 @@ def validate(
     if fault:
         example, mistakes = _explain(trials, subject, rng, on_tied=bool(by_kind["tied"]))
     elif mistakes := wrong_order(by_kind["plain"]):
-        shows = next(trial for trial in trials if trial.out_of_order)
-        example = shrink(shows, subject, lambda t: t.outcome == "same" and t.out_of_order, rng)
+        unsorted = next(trial for trial in trials if trial.out_of_order)
+        example = shrink(unsorted, subject, lambda t: t.outcome == "same" and t.out_of_order, rng)
     elif ties := [trial for trial in trials if trial.outcome == "tie"]:
         verdict, more = "differs_on_ties", map(subject.trial, telling_tables(rng, tied=True))
         mistakes = mistakes_on_ties([trial for trial in (*trials, *more) if trial.found])
