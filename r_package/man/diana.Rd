@@ -42,6 +42,7 @@ diana(x, diss = inherits(x, "dist"), metric = "euclidean", stand = FALSE,
 }
 \seealso{\code{\link{with_pydiana}}, for calls that other code makes.}
 \examples{
+\dontshow{Sys.unsetenv("_R_SHLIB_BUILD_OBJECTS_SYMBOL_TABLES_")} % tests/testthat.R says why
 \donttest{
 tree <- diana(USArrests, metric = "manhattan", stand = TRUE)
 table(cutree(as.hclust(tree), k = 4))

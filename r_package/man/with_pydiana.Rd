@@ -21,6 +21,7 @@ with_pydiana(expr)
 }
 \value{The value of \code{expr}.}
 \examples{
+\dontshow{Sys.unsetenv("_R_SHLIB_BUILD_OBJECTS_SYMBOL_TABLES_")} % tests/testthat.R says why
 \donttest{
 tree <- with_pydiana(cluster::diana(USArrests, stand = TRUE))
 }

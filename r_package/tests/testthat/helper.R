@@ -13,7 +13,7 @@ expect_as_cluster <- function(call) {
 # Run R code in a new session with these environment variables, and return what it prints.
 in_new_session <- function(code, ...) {
   script <- withr::local_tempfile(lines = code)
-  withr::local_envvar(..., R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
+  withr::local_envvar(..., R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   rscript <- file.path(R.home("bin"), "Rscript")
   paste(suppressWarnings(system2(rscript, script, stdout = TRUE, stderr = TRUE)), collapse = "\n")
 }

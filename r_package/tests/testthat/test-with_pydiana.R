@@ -7,7 +7,6 @@ install_importer <- function(source, library) {
   writeLines(c("Package: importer", "Version: 1.0", "Imports: cluster"), file.path(source, "DESCRIPTION"))
   writeLines(c("importFrom(cluster, diana)", "export(used)"), file.path(source, "NAMESPACE"))
   writeLines("used <- function() diana", file.path(source, "R", "used.R"))
-  withr::local_envvar(R_TESTS = "")
   utils::install.packages(source, library, repos = NULL, type = "source", quiet = TRUE,
                           INSTALL_opts = c("--no-test-load", "--no-byte-compile", "--no-help"))
   library
