@@ -3,6 +3,7 @@
 import pickle
 import signal
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -180,7 +181,7 @@ def test_a_function_that_never_returns_is_stopped():
             validate(spins, timeout=0.05),
             pool.submit(validate, spins, timeout=0.05).result(),
         ]
-    if hasattr(signal, "SIGALRM"):
+    if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
         handler = signal.getsignal(signal.SIGALRM)
         results.append(validate(lambda rows: time.sleep(1000), timeout=0.05))
         assert signal.getsignal(signal.SIGALRM) == handler
