@@ -93,6 +93,7 @@ local(envir = new.env(parent = baseenv()), {
 
   describe_input <- function(x, diss) {
     input <- diana_input(x, diss)
+    if (diss && is.matrix(input$values)) input$values <- stats::as.dist(input$values)
     found <- list(
       values = as.double(unclass(input$values)), n = input$n,
       labels = if (!is.null(input$labels)) as.character(input$labels),

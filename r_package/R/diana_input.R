@@ -1,5 +1,6 @@
-# What cluster::diana makes of its `x`: a numeric matrix of data or, if `diss`, a vector of
-# dissimilarities. Returns those `values`, the number of objects `n`, and their `labels`.
+# What cluster::diana makes of its `x`: a numeric matrix of data or, if `diss`, dissimilarities
+# as a vector or as the lower triangle of a square matrix. Returns those `values`, the number of
+# objects `n`, and their `labels`.
 #
 # `pydiana parity --script` reads this file too, so it must need nothing else in the package.
 diana_input <- function(x, diss) {
@@ -16,7 +17,12 @@ diana_input <- function(x, diss) {
       stop("The dissimilarity matrix has missing values. Fill them in or drop their rows.",
            call. = FALSE)
     }
-    x <- lower_triangle(as.matrix(x))
+    x <- as.matrix(x)
+    if (is.numeric(x) && nrow(x) == ncol(x)) { # as.dist would take longer than the clustering
+      labels <- if (is.null(rownames(x))) colnames(x) else rownames(x)
+      return(list(values = x, n = nrow(x), labels = labels))
+    }
+    x <- stats::as.dist(x)
   }
   n <- (1 + sqrt(1 + 8 * length(x))) / 2
   if (!is.numeric(x) || n != round(n)) {
@@ -24,14 +30,4 @@ diana_input <- function(x, diss) {
          "it is ", length(x), " values of class ", class(x)[1], ".", call. = FALSE)
   }
   list(values = x, n = as.integer(n), labels = attr(x, "Labels"))
-}
-
-# The values and labels of as.dist(x), which takes several times as long as the clustering.
-lower_triangle <- function(x) {
-  n <- nrow(x)
-  if (!is.numeric(x) || n != ncol(x) || n < 2 || length(x) > .Machine$integer.max) {
-    return(stats::as.dist(x))
-  }
-  below <- sequence((n - 1):1, from = seq.int(2, by = n + 1, length.out = n - 1))
-  structure(unclass(x)[below], Labels = if (is.null(rownames(x))) colnames(x) else rownames(x))
 }

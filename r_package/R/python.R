@@ -4,7 +4,9 @@ session <- new.env()
 fit <- function(x, metric, labels, keep_diss, progress) {
   bridge <- python()
   # reticulate shares a plain array of doubles with NumPy, but turns a vector into a list.
-  attributes(x) <- list(dim = if (is.matrix(x)) dim(x) else length(x))
+  if (is.object(x) || !is.matrix(x)) {
+    attributes(x) <- list(dim = if (is.matrix(x)) dim(x) else length(x))
+  }
   if (!is.double(x)) storage.mode(x) <- "double" # or an integer NA would arrive as a number
   threads <- getOption("pydiana.threads")
   if (is.numeric(threads)) threads <- as.integer(threads)

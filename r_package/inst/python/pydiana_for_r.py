@@ -29,7 +29,7 @@ def fit(
     options: dict[str, Any] = {"platform": platform, "n_jobs": threads}
     try:
         with warnings.catch_warnings(action="ignore"):  # cluster::diana gives none
-            tree = diana(values, metric, progress=progress, **options)
+            tree = diana(_as_read(values, metric), metric, progress=progress, **options)
             diss = daisy(values, metric, **options).values if keep_diss else None
     except ValueError:
         return None
@@ -48,7 +48,7 @@ def refusal(
     """Return why `fit` refused, with rows and columns named as R names them."""
     import pandas as pd
 
-    if values.ndim == 1:
+    if (values := _as_read(values, metric)).ndim == 1:
         n = Dissimilarity(values).n
         data = Dissimilarity(values, names if len(names) == n else range(1, n + 1))
     else:
@@ -60,3 +60,10 @@ def refusal(
     except ValueError as error:
         return str(error).replace("np.maximum", "pmax")
     return "pydiana refused this input."
+
+
+def _as_read(values: np.ndarray, metric: str) -> np.ndarray:
+    """Of a matrix of dissimilarities, R reads the lower triangle, whatever the rest holds."""
+    if metric == "precomputed" and values.ndim == 2:
+        return np.concatenate([column[j + 1 :] for j, column in enumerate(values.T)])
+    return values

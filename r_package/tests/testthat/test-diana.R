@@ -56,6 +56,7 @@ test_that("every kind of dissimilarity is read as cluster reads it", {
   kinds <- list(
     d, d^2, eurodist, UScitiesD, cluster::daisy(cluster::flower), cluster::daisy(iris[1:4]), c(d),
     1:6, as.matrix(d), unname(as.matrix(d)), as.data.frame(as.matrix(d)), lopsided, lopsided > 2,
+    as.table(lopsided),
     as.dist(1 - cor(mtcars)), structure(c(1, 2, 3), Labels = 4:6), dist(1:2), c(-1e-16, 1, 2)
   )
   for (x in kinds) for (keep in c(FALSE, TRUE)) {
@@ -94,6 +95,7 @@ test_that("bad input is named, with rows counted from 1", {
   expect_error(diana(c(1, NA, 3), diss = TRUE), "rows 1 and 3 is missing")
   expect_error(diana(c(1, -2, 3), diss = TRUE), "rows 1 and 3 is negative.*pmax")
   expect_error(diana(matrix(c(0, 1, NA, 0), 2), diss = TRUE), "missing values")
+  expect_error(diana(matrix(c(0, -1, 1, 0), 2), diss = TRUE), "rows 1 and 2 is negative")
   expect_error(diana(1:4, diss = TRUE), "4 values")
   expect_error(diana(USArrests[1, ], keep.diss = FALSE), "1 row, but at least 2")
   expect_error(diana(matrix("a", 2, 2)), "type character")
