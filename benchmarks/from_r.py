@@ -1,9 +1,9 @@
 """The R package beside cluster::diana, timed in R with every conversion included.
 
-python benchmarks/from_r.py [RSCRIPT [PYTHON]]
+python benchmarks/from_r.py [RSCRIPT [PYTHON [LIBRARY]]]
 
 For the row on degPatterns, RSCRIPT names an R that has DEGreport and reticulate. PYTHON is another
-Python with pydiana, for a reticulate that is too old for this one.
+Python with pydiana for it to use, and LIBRARY a further folder of R packages.
 """
 
 import os
@@ -18,13 +18,13 @@ from timing import HEADER, row
 HERE = Path(__file__).resolve().parent
 
 
-def run(rscript, python=None, *, arguments=()):
+def run(rscript, python=None, library="", *, arguments=()):
     with tempfile.TemporaryDirectory() as folder:
         # reticulate would spend seconds on activating a conda environment.
         if not python and (Path(sys.prefix) / "conda-meta").is_dir():
             venv.create(f"{folder}/venv", system_site_packages=True, symlinks=True)
             python = f"{folder}/venv/bin/python"
-        libraries = os.pathsep.join([folder, os.environ.get("R_LIBS", "")])
+        libraries = os.pathsep.join([folder, library or os.environ.get("R_LIBS", "")])
         environment = os.environ | {
             "R_LIBS": libraries,
             "RETICULATE_PYTHON": python or sys.executable,
