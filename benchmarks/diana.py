@@ -4,8 +4,10 @@ from functools import partial
 
 import fastcluster
 import numpy as np
+from genieclust import Genie
 from inputs import blobs, categories, in_r, mixed, seconds_in_r, tags
 from scipy.spatial.distance import pdist, squareform
+from sklearn.metrics import pairwise_distances
 from timing import HEADER, best_time, row
 
 import pydiana
@@ -45,13 +47,34 @@ def against_fastcluster():
             theirs = best_time(partial(fastcluster.linkage_vector, table, method))
             row(f"n = {n:,}", ours, f"fastcluster `linkage_vector`, {method}", theirs)
         row(f"n = {n:,}", ours, "pydiana on one thread", fit(table, n_jobs=1))
-    table = blobs(8000, 384)
-    theirs = best_time(partial(fastcluster.linkage_vector, table, "single"))
-    row("8,000 rows of 384 columns", fit(table), "fastcluster `linkage_vector`, single", theirs)
     condensed = pdist(blobs(10_000))
     theirs = best_time(partial(fastcluster.linkage, condensed, "average"))
     for name, d in (("condensed", condensed), ("square", squareform(condensed))):
         row(f"n = 10,000, {name}", fit(d, "precomputed"), "fastcluster `linkage`, average", theirs)
+
+
+def by_products(table, metric):
+    condensed = squareform(pairwise_distances(table, metric=metric), checks=False)
+    return fastcluster.linkage(condensed, "average", preserve_input=False)
+
+
+def against_matrix_products():
+    peer = "scikit-learn's matrix products, then fastcluster, average"
+    for n, p, metric in (
+        (9000, 512, "euclidean"),
+        (9000, 512, "cosine"),
+        (5000, 1536, "euclidean"),
+    ):
+        table = blobs(n, p)
+        theirs = best_time(partial(by_products, table, metric), 4)
+        row(f"{n:,} rows of {p:,} columns, {metric}", fit(table, metric), peer, theirs)
+
+
+def against_genie():
+    for p in (2, 8):
+        table = blobs(100_000, p)
+        theirs = best_time(partial(Genie(8).fit, table))
+        row(f"100,000 rows of {p} columns", fit(table), "genieclust's `Genie`", theirs)
 
 
 def awkward_data(n=10_000):
@@ -95,5 +118,7 @@ if __name__ == "__main__":
     print(HEADER)
     against_r()
     against_fastcluster()
+    against_matrix_products()
+    against_genie()
     awkward_data()
     mass_ties()

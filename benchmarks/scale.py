@@ -82,6 +82,7 @@ if __name__ == "__main__":
     measure(
         "n = 10,000, condensed (the input is 400 MB)", pydiana.Dissimilarity(pdist(blobs(10_000)))
     )
+    measure("30,000 rows of 384 columns", blobs(30_000, 384))
     measure("50,000 rows of 12 mixed columns, Gower", mixed(50_000))
     if "--million" in sys.argv:
         table = blobs(1_000_000)

@@ -34,8 +34,17 @@ from pydiana._dissimilarity.platforms import (
 )
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
-from pydiana._dissimilarity.sketch import sketch_of
-from pydiana._dissimilarity.sweeps import accumulate, aligned_zeros, as_columns, tile_width
+from pydiana._dissimilarity.sketch import quickest_sketch, sketch_of
+from pydiana._dissimilarity.sweeps import (
+    accumulate,
+    aligned_zeros,
+    as_columns,
+    by_blocks,
+    fill,
+    keep_apart,
+    ready_to_accumulate,
+    tile_width,
+)
 
 __all__ = [
     "BUILT_IN_METRICS",
@@ -64,14 +73,17 @@ __all__ = [
     "as_distances",
     "as_measure",
     "as_precomputed",
+    "by_blocks",
     "column_means",
     "daisy",
     "dist",
     "distances",
     "distances_in",
     "extended",
+    "fill",
     "first_duplicates",
     "formulas",
+    "keep_apart",
     "known_metric",
     "known_platform",
     "learn_encoding",
@@ -79,6 +91,8 @@ __all__ = [
     "metric_name",
     "near_duplicates",
     "nearest_platform",
+    "quickest_sketch",
+    "ready_to_accumulate",
     "require_no_settings",
     "rounding_noise",
     "settled",

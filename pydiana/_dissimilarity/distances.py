@@ -11,13 +11,14 @@ from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM
-from pydiana._dissimilarity.sweeps import as_columns, fill
+from pydiana._dissimilarity.sweeps import as_columns, by_blocks, fill
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
 
 NOTHING = read_only(np.empty(0))
 _CORRELATION_GRAIN = 2.0**-53  # 1 - r is always a multiple of it
 _SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
+_BLOCK_ROWS = 128  # enough to pay for fetching the columns from memory
 _TASK_CELLS = 2**22  # distances times features: a few milliseconds
 
 
@@ -31,7 +32,7 @@ def stored_source(values: Doubles, n: int) -> Source:
     return Source(f.STORED, read_only(np.empty((n, 0))), parameters, read_only(values.ravel("A")))
 
 
-def _all_multiples(values: Doubles, grain: float) -> bool:
+def all_multiples(values: Doubles, grain: float) -> bool:
     """Say whether every value is a multiple of a power of two. Most data fails on its first few."""
     flat = values.ravel("K")
     edges = [0, *range(64, flat.size, 2**16), flat.size]
@@ -88,12 +89,12 @@ class Distances:
             return _CORRELATION_GRAIN
         if formula == f.STORED and near_zeros:
             with np.errstate(over="ignore"):
-                return _CORRELATION_GRAIN * _all_multiples(stored, _CORRELATION_GRAIN)
+                return _CORRELATION_GRAIN * all_multiples(stored, _CORRELATION_GRAIN)
         if formula == f.STORED:
-            return float(_all_multiples(stored, 1))
+            return float(all_multiples(stored, 1))
         on_a_line = formula in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN) and points.shape[1] == 1
         adds_up = on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)
-        return float(adds_up and _all_multiples(points, 1))
+        return float(adds_up and all_multiples(points, 1))
 
     def duplicates(self) -> Duplicates:
         if self.source.formula == f.STORED and not self.has_zeros:
@@ -117,7 +118,7 @@ class Distances:
         n, p = self.source.points.shape
         out, rows = allocate_condensed(n, self.metric), np.arange(n)
         columns = as_columns(self.source.points, rows)
-        step = max(8, _TASK_CELLS // (n * (p + 8)))
+        step = max(_BLOCK_ROWS if by_blocks(self.source) else 8, _TASK_CELLS // (n * (p + 8)))
 
         def fill_rows(first: int) -> None:
             some, offset = rows[first : first + step], condensed_start(n, first)

@@ -4,10 +4,10 @@ Terms are added in column order, and fused with their products only where the pl
 them. That is part of the contract: anything else rounds otherwise, and rounding decides ties.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import carray
+from numba import types
 
 from pydiana._dissimilarity import correlations
 from pydiana._dissimilarity.extended import LIKE, Like
@@ -26,7 +26,7 @@ from pydiana._runtime import (
     where,
 )
 
-# The first four take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
+# The first five take complete rows only. "DAISY" and "DIST" differ in how they rescale a sum
 # that skipped missing values, which changes the last bit. The correlations come last; those from
 # PEARSON on are large, and compiled apart.
 (
@@ -34,7 +34,9 @@ from pydiana._runtime import (
     MANHATTAN,
     ANGLE,
     FUSED_EUCLIDEAN,
+    FUSED_ANGLE,  # only as a sketch
     STORED,
+    GIVEN,  # line i of the table of columns holds the distances from i
     DAISY_EUCLIDEAN,
     DAISY_MANHATTAN,
     DIST_EUCLIDEAN,
@@ -54,7 +56,7 @@ from pydiana._runtime import (
     PAIRWISE_SPEARMAN,
     PAIRWISE_KENDALL,
     PAIRWISE_WIDE_KENDALL,
-) = range(24)
+) = range(26)
 FIRST_CORRELATION, FIRST_COSTLY = KENDALL, WIDE_KENDALL
 
 # A table of columns holds one object per column: its number, then its features.
@@ -73,6 +75,12 @@ class Source(NamedTuple):
     points: Doubles  # one row of features for each object
     parameters: Doubles  # they depend on the formula; unless it is STORED, an `Arithmetic` is last
     stored: Doubles  # a flat matrix, for STORED
+
+
+_FIXED_1D, _FIXED_2D = (types.Array(types.float64, ndim, "C", readonly=True) for ndim in (1, 2))
+SOURCE_TYPE = types.NamedTuple((types.intp, _FIXED_2D, _FIXED_1D, _FIXED_1D), Source)
+TABLE_TYPE = types.float64[:, ::1]
+_AS_DISTANCES = lanes.TYPE(SOURCE_TYPE, types.intp, TABLE_TYPE, types.intp, types.intp)
 
 
 @inlined
@@ -104,11 +112,13 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
         low, high = where(others > i, i, others), larger(others, i)
         index = stored_index(source.parameters, low, high)
         total = where(wanted, lanes.gather(source.stored, where(wanted, index, 0.0)), 0.0)
-    elif formula == FUSED_EUCLIDEAN:
+    elif formula == FUSED_EUCLIDEAN or formula == FUSED_ANGLE:  # noqa: SIM109
         for k in range(points.shape[1]):
             difference = load(columns, FEATURES + k, start) - points[i, k]
             total = lanes.fused(difference, difference, total)
-        total = lanes.sqrt(total)
+        total = lanes.sqrt(total) if formula == FUSED_EUCLIDEAN else total * 0.5
+    elif formula == GIVEN:
+        total = load(columns, i, start)
     else:
         total = _rarer(source, i, columns, start, count)
         # A row may have nothing to compare with itself, as when it is all zeros under Canberra.
@@ -119,26 +129,31 @@ def distances(source: Source, i: int, columns: Doubles, start: int, count: int) 
 def _linked_correlation(bits: int) -> Linked:
     like = LIKE[bits]
 
-    def correlation(
-        out: Any,
-        row: Any,
-        table: Any,
-        width: int,
-        length: int,
-        formula: int,
-        start: int,
-        count: int,
-    ) -> None:
-        features = carray(table, (FEATURES + width, length))[FEATURES:]
-        found = _correlation(formula, carray(row, width), features, start, count, like)
-        lanes.store(carray(out, (1, lanes.WIDTH)), 0, 0, found, lanes.WIDTH)
+    def correlation(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
+        row, features = source.points[i], columns[FEATURES:]
+        return _correlation(source.formula, row, features, start, count, like)
 
     correlation.__name__ = f"correlation_{bits}"
-    return Linked(correlation)
+    return Linked(correlation, _AS_DISTANCES)
+
+
+def _gather(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
+    """Lay out the few columns that are wanted, of a table that holds only their numbers."""
+    _, points, parameters, stored = source
+    table, count = np.zeros((FEATURES + points.shape[1], lanes.WIDTH)), min(count, lanes.WIDTH)
+    for lane in range(count):
+        table[OBJECT, lane] = columns[OBJECT, start + lane]
+        for k, value in enumerate(points[int(table[OBJECT, lane])]):
+            table[FEATURES + k, lane] = value
+    return distances(
+        Source(~source.formula, points, parameters, stored), i, table, np.intp(0), count
+    )
 
 
 _CORRELATIONS = {bits: _linked_correlation(bits) for bits in LIKE}
 _call_53, _call_64, _call_113 = (linked.call for linked in _CORRELATIONS.values())
+_GATHER = Linked(_gather, _AS_DISTANCES)
+_call_gather = _GATHER.call
 
 
 def ready(formula: int, parameters: Doubles) -> int:
@@ -146,6 +161,12 @@ def ready(formula: int, parameters: Doubles) -> int:
     if formula >= PEARSON:
         _CORRELATIONS[int(parameters[_BITS])].load()
     return formula
+
+
+def gathering(source: Source) -> Source:
+    """Return a source of the same distances that is slower, but needs no features in `columns`."""
+    _GATHER.load()
+    return source._replace(formula=~source.formula)
 
 
 @pasted
@@ -170,12 +191,14 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
     p = points.shape[1]
     total, used, fused = repeat(0.0), repeat(0.0), parameters[_FUSED] > 0
 
+    if formula < 0:
+        return _call_gather((source, i, columns, start, count))
     if formula >= PEARSON:
         if parameters[_BITS] == 64:
-            return _call_64(points, i, columns, formula, start, count)
+            return _call_64((source, i, columns, start, count))
         if parameters[_BITS] == 53:
-            return _call_53(points, i, columns, formula, start, count)
-        return _call_113(points, i, columns, formula, start, count)
+            return _call_53((source, i, columns, start, count))
+        return _call_113((source, i, columns, start, count))
     if formula == KENDALL:
         return correlations.kendall(points[i], columns[FEATURES:], start)
 

@@ -9,16 +9,24 @@ import numpy as np
 
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.correlations import MEAN, VALUES
+from pydiana._dissimilarity.distances import all_multiples
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.row_features import to_unit_length
+from pydiana._dissimilarity.sweeps import by_blocks
 from pydiana._runtime import Doubles, read_only
 
 _EPSILON = float(np.finfo(np.float64).eps)
+_FUSED = {f.EUCLIDEAN: f.FUSED_EUCLIDEAN, f.ANGLE: f.FUSED_ANGLE}
+_UNDERFLOW = 2.0**-500  # above the root of what any number of squares can lose to it
+_LARGEST = 1e140
 
 
 class Sketch(NamedTuple):
+    """Each of its distances d lies within ``margin + ratio * d`` of R's."""
+
     source: Source
     margin: float
+    ratio: float = 0.0
 
 
 def sketch_of(source: Source, *more: Doubles) -> Sketch | None:
@@ -37,3 +45,22 @@ def sketch_of(source: Source, *more: Doubles) -> Sketch | None:
     if p * np.square(tilt).max() <= _EPSILON:
         unit -= tilt
     return Sketch(source._replace(formula=f.ANGLE, points=read_only(unit)), 4 * (p + 8) * _EPSILON)
+
+
+def quickest_sketch(source: Source, *more: Doubles) -> Sketch | None:
+    """Do as `sketch_of`, and fuse the squares of wide rows with their sums."""
+    sketch = sketch_of(source, *more)
+    plain = sketch.source if sketch else source
+    if plain.formula not in _FUSED or not by_blocks(plain):
+        return sketch
+    fused, p = plain._replace(formula=_FUSED[plain.formula]), plain.points.shape[1]
+    if sketch:
+        return sketch._replace(source=fused)
+    if more:
+        fused = fused._replace(points=read_only(np.vstack((source.points, *more))))
+    largest = max(fused.points.max(), -fused.points.min())
+    if largest > _LARGEST:  # one sum might overflow, and the other not
+        return None
+    if 4 * p * largest**2 < 2**53 and all_multiples(fused.points, 1):  # nothing is rounded
+        return Sketch(fused, 0.0)
+    return Sketch(fused, _UNDERFLOW, (p + 2) * _EPSILON)

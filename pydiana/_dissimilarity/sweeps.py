@@ -1,11 +1,26 @@
 """Loops that take many distances from a source, in tiles that fit the cache."""
 
 import numpy as np
+from numba import types
 
+from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity.blocks import WIDE_FROM, fill_wide
 from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source, distances
-from pydiana._runtime import WIDTH, Doubles, Indices, inlined, kernel, lanes, subroutine
+from pydiana._runtime import (
+    WIDTH,
+    Doubles,
+    Indices,
+    Linked,
+    in_both,
+    inlined,
+    kernel,
+    kernel_in_place,
+    lanes,
+    subroutine,
+)
 
 _LINE = 8  # doubles in a cache line
+_BLOCKS_FROM = 3  # rows of a sweep
 
 
 def aligned_zeros(lines: int, length: int) -> Doubles:
@@ -25,6 +40,12 @@ def as_columns(points: Doubles, objects: Indices | int, spare: int = 0) -> Doubl
     columns[OBJECT, :n] = objects
     columns[FEATURES:, :n] = points.T
     return columns
+
+
+@in_both
+def by_blocks(source: Source) -> bool:
+    """Say whether distances come much sooner for many rows at once than from `distances`."""
+    return 0 <= source.formula < f.STORED and source.points.shape[1] >= WIDE_FROM
 
 
 @inlined
@@ -48,6 +69,10 @@ def accumulate(
 
     Unless `row_sums` is empty, each row's distances are also added to it, in any order.
     """
+    if by_blocks(source) and rows.size >= _BLOCKS_FROM and start < stop:
+        return _call_accumulate_block(
+            (source, rows, columns, start, stop, sums, line, row_sums, False)
+        )
     widest = lanes.repeat(0.0)
     width = tile_width(source)
     end = start
@@ -67,14 +92,75 @@ def accumulate(
     return lanes.largest(widest)
 
 
-@kernel
+def _accumulate_block(
+    source: Source,
+    rows: Indices,
+    columns: Doubles,
+    start: int,
+    stop: int,
+    sums: Doubles,
+    line: int,
+    row_sums: Doubles,
+    apart: bool,
+) -> float:
+    block, widest = np.empty((1, rows.size * (stop - start))), lanes.repeat(0.0)
+    fill_wide(source, rows, np.full(rows.size, start), columns, stop, block)
+    for r in range(rows.size):
+        row_sum = lanes.repeat(0.0)
+        for at in range(start, stop, WIDTH):
+            found = lanes.load_first(block, 0, r * (stop - start) + at - start, stop - at)
+            total = found if apart else lanes.load(sums, line, at) + found
+            lanes.store(sums, line + r * apart, at, total, stop - at)
+            widest, row_sum = lanes.larger(found, widest), row_sum + found
+        if row_sums.size:
+            row_sums[r] = lanes.sum_in_any_order(row_sums[r], row_sum)
+    return lanes.largest(widest)
+
+
+_WHERE = f.SOURCE_TYPE, types.intp[::1], f.TABLE_TYPE, types.intp, types.intp
+_ACCUMULATE_BLOCK = Linked(
+    _accumulate_block,
+    types.float64(*_WHERE, f.TABLE_TYPE, types.intp, types.float64[::1], types.boolean),
+)
+_call_accumulate_block = _ACCUMULATE_BLOCK.call
+
+
+@inlined
+def keep_apart(
+    source: Source, rows: Indices, columns: Doubles, start: int, stop: int, out: Doubles, line: int
+) -> float:
+    """Do as `accumulate` does `by_blocks`, but give each row a line of its own, from `line` on."""
+    return _call_accumulate_block((source, rows, columns, start, stop, out, line, out[0, :0], True))
+
+
+def ready_to_accumulate(source: Source) -> None:
+    """Load the code that `accumulate` needs for this source."""
+    if by_blocks(source):
+        _ACCUMULATE_BLOCK.load()
+
+
 def fill(
     source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
 ) -> None:
     """Write each row's distances to the columns from its start to `stop`, one row after another.
 
-    `out` has a single line.
+    `starts` ascend, and `out` has a single line.
     """
+    if len(rows):
+        (_fill_by_blocks if by_blocks(source) else _fill)(source, rows, starts, columns, stop, out)
+
+
+@kernel_in_place
+def _fill_by_blocks(
+    source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
+) -> None:
+    fill_wide(source, rows, starts, columns, stop, out)
+
+
+@kernel
+def _fill(
+    source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
+) -> None:
     width = tile_width(source)
     for tile in range(0, stop, width):
         end = 0

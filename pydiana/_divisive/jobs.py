@@ -6,14 +6,14 @@ a busy machine slows a fit no more than it must.
 
 import numpy as np
 
-from pydiana._dissimilarity import OBJECT, accumulate, distances, tile_width
+from pydiana._dissimilarity import OBJECT, accumulate, by_blocks, distances, keep_apart, tile_width
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
 from pydiana._runtime import atomics, inlined, lanes, pasted, subroutine
 
-SWEEP, SWEEP_BOTH_WAYS, RECHECK = range(3)
+SWEEP, SWEEP_BOTH_WAYS, SWEEP_AHEAD, RECHECK = range(4)
+_BLOCK_COLUMNS = 256
 _CHUNK_DISTANCES = 8192  # a few microseconds: enough to pay for claiming it
-_LARGEST_SKETCHED = 2.0  # only correlations have a sketch
 
 
 @inlined
@@ -54,9 +54,9 @@ def _exact_widest(
     work: Workspace, rows: w.Indices, start: int, stop: int, sketched: float, known: float
 ) -> float:
     """Raise `known` to the largest exact distance of a sweep whose largest was `sketched`."""
-    floor = max(sketched - 2 * work.margin, known - work.margin)
+    floor = max(sketched - 2 * w.margin_at(work, sketched), known - w.margin_at(work, known))
     for at in range(start, stop, lanes.WIDTH):
-        for r in range(rows.size if known < _LARGEST_SKETCHED else 0):
+        for r in range(rows.size if known < work.ceiling else 0):
             bits = lanes.as_bits(
                 distances(work.source, rows[r], work.columns, at, stop - at) >= floor
             )
@@ -86,8 +86,11 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
     rows, line = control[owner, w.BATCH : w.BATCH + count], control[owner, w.LINE]
     sketching = control[owner, w.SKETCHING]
     source, columns = (work.source, work.columns) if sketching else w.exact_distances(work)
-    widest = accumulate(source, rows, columns, start, stop, work.sums, line, row_sums)
-    if sketching and line != w.TOTAL and widest + work.margin > job_results[owner, 0]:
+    if control[owner, w.JOB] == SWEEP_AHEAD:
+        widest, line = keep_apart(source, rows, columns, start, stop, work.ahead, line), w.SPLINTER
+    else:
+        widest = accumulate(source, rows, columns, start, stop, work.sums, line, row_sums)
+    if sketching and line != w.TOTAL and widest + w.margin_at(work, widest) > job_results[owner, 0]:
         widest = _exact_widest(work, rows, start, stop, widest, job_results[owner, 0])
     if both_ways or widest > job_results[owner, 0]:
         lock(control, owner)
@@ -120,6 +123,7 @@ def run(work: Workspace, me: int, job: int, start: int, stop: int, count: int, l
 
     A sweep adds the distances from this thread's `count` batched objects to `line` of the
     sums, and raises ``job_results[me, 0]`` to the largest, which is exact unless the line is TOTAL.
+    A sweep ahead keeps the distances in the lines of `ahead` from `line` on.
     A recheck sets the exact score of the `count` pending positions, and takes the size of the
     splinter group in place of `line`.
     """
@@ -140,7 +144,7 @@ def _run_posted(work: Workspace, me: int) -> None:
         if control[me, w.ALLOWANCE] < 0:
             atomics.exchange(control, 0, w.HALTED, 1)
     else:
-        width = tile_width(work.source)
+        width = _BLOCK_COLUMNS if count > 2 and by_blocks(work.source) else tile_width(work.source)
         items, size = stop - start, width * (1 + _CHUNK_DISTANCES // (256 * count))
     if items <= size:
         control[me, w.CHUNK] = stop  # one chunk holds it all

@@ -3,17 +3,22 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from pydiana._dissimilarity import (
     Distances,
     Duplicates,
     Source,
     formulas,
     near_duplicates,
-    sketch_of,
+    quickest_sketch,
+    ready_to_accumulate,
 )
 
 _SKETCH_FROM = 100  # rows; with fewer, making a sketch costs more than it saves
 _STORED_UP_TO = 2000  # rows of a costly formula: 16 MB
+_WIDE_FROM = 160  # columns that cost more to compare than a distance costs to store and look up
+MOST_STORED = 10_000  # rows: 400 MB
 
 
 class Plan(NamedTuple):
@@ -22,22 +27,32 @@ class Plan(NamedTuple):
     duplicates: Duplicates
     grain: float
     deficit: float
+    ratio: float  # a swept distance may be off by this share of itself, besides the margin
+    ceiling: float  # no distance is above it
+    stored_apart: int  # clusters up to this size are left for fits of their own, which store them
 
 
-def plan_for(distances: Distances, n_jobs: int | None) -> Plan:
+def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) -> Plan:
     """Choose the quickest distances that the sweeps may take."""
-    n, p = distances.source.points.shape
+    (n, p), formula = distances.source.points.shape, distances.source.formula
     duplicates, swept = distances.duplicates(), distances
-    # Very wide rows cost far more to compare than to look up, and their matrix is small.
-    wide = p > 32 and n <= 8 * p
-    keep = wide or (distances.source.formula >= formulas.FIRST_COSTLY and n <= _STORED_UP_TO)
-    sketch = sketch_of(distances.source) if n >= _SKETCH_FROM else None
+    wide = p >= _WIDE_FROM or (p > 32 and n <= 8 * p)
+    keep = n <= (MOST_STORED if wide else _STORED_UP_TO if formula >= formulas.FIRST_COSTLY else 0)
+    correlated = formula >= formulas.FIRST_CORRELATION
+    sketch = quickest_sketch(distances.source) if sketched and n >= _SKETCH_FROM else None
     if sketch:
-        near, margin = near_duplicates(sketch.source.points)
+        near, margin = near_duplicates(sketch.source.points) if correlated else (None, 0.0)
         duplicates = duplicates._replace(near=near, margin=margin + sketch.margin)
         swept = replace(distances, source=sketch.source)
     if keep:
         swept = swept.stored(n_jobs)
-    exact = distances if sketch else swept
-    grain = distances.grain(duplicates.near is not None) or (swept.grain() if wide else 0.0)
-    return Plan(swept.source, exact.source, duplicates, grain, -distances.lowest)
+    grain = distances.grain(duplicates.near is not None)
+    if sketch and sketch.margin:
+        # Moving the features with each split would cost more than all the stored sweeps.
+        exact = formulas.gathering(distances.source) if keep else distances.source
+    else:
+        exact, grain = swept.source, grain or (swept.grain() if keep else 0.0)
+    ready_to_accumulate(swept.source)
+    ready_to_accumulate(exact)
+    bounds = -distances.lowest, sketch.ratio if sketch else 0.0, 2.0 if correlated else np.inf
+    return Plan(swept.source, exact, duplicates, grain, *bounds, MOST_STORED * (wide and not keep))

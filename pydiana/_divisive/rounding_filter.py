@@ -17,14 +17,17 @@ NOBODY, UNDECIDED = -1, -2
 
 
 @inlined
-def rounding_slack(size: int, moved: int, error: float, top: float, margin: float) -> float:
+def rounding_slack(
+    size: int, moved: int, error: float, top: float, margin: float, ratio: float
+) -> float:
     """Bound the difference between any member's running score and R's.
 
     `error` bounds the error of the cluster's totals, `top` the true totals, and `margin` the error
-    of each distance.
+    of each distance, to which `ratio` adds a share of that distance.
     """
     divisor = size - moved - 1 if moved else 1
     rounding = (error + (size + 4) * EPSILON * top) / divisor + 4 * EPSILON * top + _UNDERFLOW
+    rounding += ratio * top * (1 / divisor + (1 / moved if moved else 0))
     return rounding + margin * (2 if moved else size)
 
 

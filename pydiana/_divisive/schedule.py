@@ -1,15 +1,17 @@
 """Hand clusters to threads until only single objects are left."""
 
 import time
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, inlined, kernel_in_place, progress_bar
+from pydiana._runtime import atomics, inlined, kernel_in_place
 
 _SHARED_FROM = 64  # members; a smaller cluster stays with one thread down to its leaves
+APART_FROM = 256  # members; a smaller cluster is not worth a fit of its own
 _IDLE_POLLS = 2000  # about a millisecond
 
 
@@ -55,7 +57,7 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
         end, idle = clusters[w.STOP, start], 0
         while start < end and not atomics.read(control, 0, w.HALTED):
             middle = stop = clusters[w.STOP, start]
-            if stop - start > 1:
+            if stop - start > 1 and not APART_FROM <= stop - start <= work.stored_apart:
                 middle = split(work, me, start)
             if middle == stop:
                 start = stop
@@ -73,8 +75,11 @@ def split_here(work: Workspace) -> bool:
     return not work.control[0, w.HALTED]
 
 
-def split_on_threads(work: Workspace, progress: bool | None) -> None:
-    """Run a fit on the workspace's threads. This one waits, so that it can take Ctrl-C."""
+def split_on_threads(work: Workspace, show: Callable[[int], None]) -> None:
+    """Run a fit on the workspace's threads. This one waits, so that it can take Ctrl-C.
+
+    Now and then it calls `show` with the pairs done. Each is summed once and separated once.
+    """
 
     def serve(me: int) -> None:
         while not _serve(work, me, _IDLE_POLLS):
@@ -85,19 +90,10 @@ def split_on_threads(work: Workspace, progress: bool | None) -> None:
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = [pool.submit(serve, me) for me in range(1, threads + 1)]
-            if progress or wait(running, timeout=0.1).not_done:  # a short fit skips the import
-                _watch(work, running, progress)
+            while wait(running, timeout=0.1).not_done:
+                show(int(work.control[1:, w.PAIRS].sum()))
             for each in running:
                 each.result()
         except BaseException:
             work.control[0, w.HALTED] = 1
             raise
-
-
-def _watch(work: Workspace, running: list[Future[None]], progress: bool | None) -> None:
-    n = len(work.source.points)
-    pairs = n * (n - 1)  # each is summed once and separated once
-    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with progress_bar("DIANA", pairs, progress, bar_format=layout) as bar:
-        while wait(running, timeout=0.1).not_done:
-            bar.update(max(0, int(work.control[1:, w.PAIRS].sum()) - bar.n))

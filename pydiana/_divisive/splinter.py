@@ -5,6 +5,7 @@ import numpy as np
 from pydiana._dissimilarity import OBJECT
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
+from pydiana._divisive.look_ahead import add_mover
 from pydiana._divisive.rounding_filter import (
     NOBODY,
     UNDECIDED,
@@ -71,11 +72,15 @@ def grow_splinter(
     sums, control = work.sums, work.control
     size, error = stop - start, sums[w.ERROR, start]
     seed, moved, batch_limit = NOBODY, int(np.intp(0)), 1  # a plain 0 would compile callees twice
+    looking_ahead = (
+        size >= _SHORTLIST_FROM and len(work.ahead) and not work.clusters[w.TIGHT, start]
+    )
+    taken = moved
     # Each round starts with every sum up to date, moves a batch, and sweeps the cluster once.
     while moved < size - 1 and not atomics.read(control, 0, w.HALTED):
         first, last, rival, batched = start, stop, -np.inf, 0
         while True:
-            slack = rounding_slack(size, moved, error, top, margin)
+            slack = rounding_slack(size, moved, error, top, margin, work.ratio)
             mover = choose(work, me, start, stop, first, last, moved, slack, rival, any_order)
             if mover == UNDECIDED:
                 return UNDECIDED
@@ -97,11 +102,14 @@ def grow_splinter(
                 first = len(work.source.points) + (me - 1) * work.shortlist_limit
                 horizon = min(moved + batch_limit - 2, size - 2)
                 last, rival = _shortlist(work, me, start, stop, first, horizon)
-                rival += rounding_slack(size, horizon, error, top, margin)
+                rival += rounding_slack(size, horizon, error, top, margin, work.ratio)
                 rival += work.deficit * size / (size - horizon - 1)
             jobs.run(work, me, jobs.SWEEP, first, last, 1, w.SPLINTER)
         if not batched:
             break
+        if looking_ahead:
+            taken = add_mover(work, me, start, stop, mover, moved, taken)
+            continue
         jobs.run(work, me, jobs.SWEEP, start, stop, batched, w.SPLINTER)
         if size >= _SHORTLIST_FROM and moved >= 16:
             grown = batch_limit + batch_limit // 4 + 1

@@ -89,7 +89,7 @@ def _uneven_from(work: Workspace, start: int, stop: int, known: int) -> int:
     if work.source.formula != work.exact_formula:  # a sketch settles that more cheaply
         i = int(work.columns[OBJECT, start])
         found = distances(work.source, i, work.columns, start + 1, stop - start - 1)
-        near = found >= lanes.largest(found) - 2 * work.margin
+        near = found >= lanes.largest(found) - 2 * w.margin_at(work, lanes.largest(found))
         if lanes.as_bits(near) & 3 != 3:
             return known
     common = np.inf
@@ -181,7 +181,7 @@ def split(work: Workspace, me: int, start: int) -> int:
     uneven = clusters[w.UNEVEN_FROM, start]
     if size >= _EQUIDISTANT_FROM and not exact and uneven < len(work.source.points):
         uneven = clusters[w.UNEVEN_FROM, start] = _uneven_from(work, start, stop, uneven)
-    top += error + size * margin
+    top += error + size * margin + work.ratio * (top + error)
     work.job_results[me, 0] = 0.0
     any_order = work.has_near_duplicates and not tight
     while True:

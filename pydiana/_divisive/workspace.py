@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import FEATURES, Source, aligned_zeros, as_columns, distances
+from pydiana._dissimilarity import Source, aligned_zeros, as_columns, by_blocks, distances
 from pydiana._divisive.plan import Plan
-from pydiana._runtime import Doubles, Indices, Lanes, inlined, subroutine
+from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, atomics, inlined, subroutine
 
 # Lines of `sums`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster
@@ -44,11 +44,13 @@ LEADER = 14  # by object: 1 + the object whose distances it shares but for a few
 EXCEPTIONS = 15  # by object: how many lines of `exceptions` those few fill
 TURN = 16  # by object: its turn in the leader's sums
 SUMMED = 17  # by turn: the object
-STRETCH_END = 18  # by turn: the next one whose rounding depends on the sum
+AHEAD = 18  # from a cluster's first position on: whose distances each line of `ahead` holds
+STRETCH_END = 19  # by turn: the next one whose rounding depends on the sum
 
 # Line 0 of `control` is common; thread `me` has line `me`. Busy cells lie 64 bytes apart.
 LOCK = 0
 WAITING, UNFINISHED, HALTED = 1, 2, 16  # common
+GATHERABLE = 24  # common: the distances that may still be gathered before the fit halts
 UNCLAIMED, DONE, BACK = 8, 9, 10  # chunks of the thread's open job
 JOB, FIRST, LAST, CHUNK, COUNT, LINE = range(24, 30)  # what that job is
 PAIRS = 30  # the thread's progress
@@ -59,6 +61,7 @@ BATCH = 40  # from here on, the objects whose distances the job takes
 
 BATCH_LIMIT = 512
 _MAPPED_FROM = 2**16  # doubles
+_MOST_AHEAD, _MOST_AHEAD_IN_ALL = 512, 2**24  # 128 MB
 _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_IN_ALL = 256, 2**22  # 64 MB
 
 
@@ -66,32 +69,46 @@ class Workspace(NamedTuple):
     source: Source  # a sketch, where the exact distances have one
     exact_formula: int
     exact_points: Doubles
-    columns: Doubles  # the sketch's, if there is one, and below them the exact ones
+    exact_parameters: Doubles
+    exact_from: int  # the line of `columns` at which the exact ones start
+    columns: Doubles  # the sketch's, and below them any others that the exact distances need
     sums: Doubles
     clusters: Indices
     control: Indices
     job_results: Doubles  # per thread: its job's largest distance and row sums; its chunk's sums
     exceptions: Doubles  # by object: where it differs from its leader, as lines of object, distance
+    ahead: Doubles  # by position: the distances from likely movers, if the rows are wide
     shortlist_limit: int  # each thread has this many spare positions after the n real ones
     grain: float  # every exact distance is a multiple of it, unless it is 0
     deficit: float  # no distance lies further below 0
     margin: float  # how far a sketch, or exchanging near duplicates, can move a distance
     has_near_duplicates: bool
+    ratio: float  # this and the next two are as in `Plan`
+    ceiling: float
+    stored_apart: int
 
 
 @inlined
 def exact_distances(work: Workspace) -> tuple[Source, Doubles]:
     """Return the source and the columns that give R's own distances."""
     source = Source(
-        work.exact_formula, work.exact_points, work.source.parameters, work.source.stored
+        work.exact_formula, work.exact_points, work.exact_parameters, work.source.stored
     )
-    return source, work.columns[len(work.columns) - FEATURES - work.exact_points.shape[1] :]
+    return source, work.columns[work.exact_from :]
+
+
+@inlined
+def margin_at(work: Workspace, distance: float) -> float:
+    """Bound the error of a swept distance of this size."""
+    return work.margin + work.ratio * distance
 
 
 @subroutine
 def exact(work: Workspace, i: int, start: int, count: int) -> Lanes:
     """Return R's distances from object i to sixteen positions, where a call costs little."""
     source, columns = exact_distances(work)
+    if source.formula < 0 and atomics.add(work.control, 0, GATHERABLE, -min(count, WIDTH)) < 0:
+        atomics.exchange(work.control, 0, HALTED, 1)
     return distances(source, i, columns, start, count)
 
 
@@ -104,11 +121,11 @@ def reserve(lines: int, length: int) -> Doubles:
 
 def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspace:
     """Allocate the workspace, with the root cluster waiting and its totals unknown."""
-    swept, source, (equal, near, margin, _), grain, deficit = plan
+    swept, source, (equal, near, margin, _) = plan[:3]
     objects = np.arange(n := len(source.points))
-    points = source.points
-    if swept is not source:
-        points = np.column_stack((swept.points, objects, points))
+    points, exact_from = swept.points, 0
+    if source.formula >= 0 and source.points is not points:
+        points, exact_from = np.column_stack((points, objects, source.points)), 1 + points.shape[1]
     shortlist_limit = min(n // 256 * 16, 8192)
     columns = as_columns(points, objects, threads * shortlist_limit)
     sums = aligned_zeros(BEFORE + 1, columns.shape[1])
@@ -118,9 +135,28 @@ def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspac
     if near is not None:
         clusters[NEAR, :n] = near
     control[0, WAITING] = control[0, UNFINISHED] = 1
-    control[:, ALLOWANCE] = allowance
-    job_results = np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT))
-    exceptions = reserve(2 * min(n // 8, _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_IN_ALL // n), n)
-    tables = columns, sums, clusters, control, job_results, exceptions
-    bounds = grain, deficit, margin, near is not None
-    return Workspace(swept, source.formula, source.points, *tables, shortlist_limit, *bounds)
+    control[:, ALLOWANCE], control[0, GATHERABLE] = allowance, n * (n // 16 + 64)
+    exceptions = min(n // 8, _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_IN_ALL // n)
+    ahead = min(_MOST_AHEAD, _MOST_AHEAD_IN_ALL // n) if by_blocks(swept) else 0
+    return Workspace(
+        swept,
+        source.formula,
+        source.points,
+        source.parameters,
+        exact_from,
+        columns,
+        sums,
+        clusters,
+        control,
+        np.zeros((threads + 1, 1 + 2 * BATCH_LIMIT)),
+        reserve(2 * exceptions, n),
+        reserve(ahead, columns.shape[1]),
+        shortlist_limit,
+        plan.grain,
+        plan.deficit,
+        margin,
+        near is not None,
+        plan.ratio,
+        plan.ceiling,
+        plan.stored_apart,
+    )

@@ -12,7 +12,15 @@ from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
 from pydiana._runtime.digest import sha256
 from pydiana._runtime.digits import decimals_shown, printed_rounding, to_significant
 from pydiana._runtime.elementwise import elementwise
-from pydiana._runtime.jit import allocating, inlined, kernel, kernel_in_place, pasted, subroutine
+from pydiana._runtime.jit import (
+    allocating,
+    in_both,
+    inlined,
+    kernel,
+    kernel_in_place,
+    pasted,
+    subroutine,
+)
 from pydiana._runtime.lanes import WIDTH, Lanes, absolute, larger, load, repeat, where
 from pydiana._runtime.linked import Linked
 from pydiana._runtime.memory import allocate
@@ -41,6 +49,7 @@ __all__ = [
     "decimals_shown",
     "display",
     "elementwise",
+    "in_both",
     "inlined",
     "joblib_map",
     "kernel",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from numba import cfunc, config, njit
+from numba.extending import register_jitable
 
 # fastmath would reorder sums, and a callee inherits it unless it says otherwise.
 _OPTIONS: dict[str, Any] = {
@@ -107,6 +108,11 @@ def pasted(function: Callable[..., Any]) -> Any:
     this shortens the first call where a brief function leads to much code.
     """
     return njit(**_INTERNAL, inline="always")(function)
+
+
+def in_both(function: Callable[..., Any]) -> Any:
+    """Leave a brief function to Python, and let compiled code call it as an `inlined` one."""
+    return register_jitable(_nrt=False, forceinline=True)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -230,6 +230,19 @@ def load(_: Any, table: Any, row: Any, column: Any) -> Any:
     )
 
 
+@intrinsic
+def prefetch(_: Any, table: Any, row: Any, column: Any) -> Any:
+    """Start to fetch a cell's cache line. The cell need not exist."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        to_read, second_level, data = map(_INT32, (0, 2, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, second_level, data)
+        return context.get_dummy_value()
+
+    return types.none(table, types.intp, types.intp), generate
+
+
 def _first(builder: Any, count: Any) -> Any:
     numbers = ir.Constant(_INTEGERS, list(range(WIDTH)))
     return builder.icmp_signed("<", numbers, _broadcast(builder, count))

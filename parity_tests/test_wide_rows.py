@@ -1,0 +1,107 @@
+"""Wide rows are swept with a sketch, in blocks, and stored. The tree must not show it."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import pydiana
+from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
+from pydiana._dissimilarity import Measure, as_distances, quickest_sketch
+from pydiana._divisive import plan
+from pydiana._parity.case import Case
+
+
+def table(kind, n, p):
+    rng = np.random.default_rng(n + p)
+    normal = rng.normal(size=(n, p)) + rng.normal(size=(3, p))[rng.integers(3, size=n)]
+    shifts = (np.arange(n)[:, None] + np.arange(p)) % p
+    return {
+        "normal": lambda: normal,
+        "near duplicates": lambda: normal[rng.integers(n // 9, size=n)] + normal * 1e-15,
+        "offset": lambda: normal + 1e9,
+        "mixed scales": lambda: normal * 10.0 ** rng.integers(-8, 9, p),
+        "tenths": lambda: rng.integers(1, 3, (n, p)) / 10,
+        "whole": lambda: rng.integers(1, 3, (n, p)) * 1.0,
+        # All sums hold the same terms in another order, so rounding alone decides.
+        "rotations": lambda: normal[np.arange(n) // p][np.arange(n)[:, None], shifts],
+        "equidistant": lambda: 0.3 + 0.4 * (shifts == 0),
+        "tiny": lambda: normal * 1e-161,
+        "huge": lambda: normal * 1e150,
+    }[kind]()
+
+
+KINDS = ["normal", "near duplicates", "offset", "mixed scales", "tenths", "whole", "rotations"]
+KINDS += ["equidistant", "tiny", "huge"]
+
+
+def assert_tree_of_its_distances(rows, metric, **options):
+    tree = pydiana.diana(rows, metric, **options)
+    expected = pydiana.diana(pydiana.dist(rows, metric, **options))
+    for field in ("order", "height", "seeds", "depths"):
+        assert np.array_equal(getattr(tree, field), getattr(expected, field)), field
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+@pytest.mark.parametrize("shape", [(2, 48), (9, 50), (41, 131), (150, 49)])
+def test_blocks_add_in_column_order(metric, shape):
+    distances = as_distances(table("mixed scales", *shape), Measure(metric))
+    points, everyone = distances.source.points, np.arange(shape[0])
+    gaps = np.abs(points[:, None] - points)
+    sums = (gaps if metric == "manhattan" else gaps * gaps).cumsum(axis=2)[..., -1]
+    expected = {"euclidean": np.sqrt(sums), "manhattan": sums, "cosine": sums / 2}[metric]
+    assert np.array_equal(distances.condensed(), expected[np.triu_indices(shape[0], 1)])
+    assert np.array_equal(distances.block(everyone[::-2], everyone), expected[::-2])
+
+
+@pytest.mark.parametrize("kind", KINDS[:-1])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "pearson"])
+def test_the_sketch_keeps_its_bound(kind, metric):
+    exact = as_distances(table(kind, 60, 300), Measure(metric))
+    sketch = quickest_sketch(exact.source)
+    quick = replace(exact, source=sketch.source).condensed()
+    assert (np.abs(quick - exact.condensed()) <= sketch.margin + sketch.ratio * quick).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "pearson"])
+@pytest.mark.parametrize("shape", [(200, 200), (450, 50)], ids=["stored", "swept"])
+def test_where_the_bound_is_weakest(kind, metric, shape):
+    assert_tree_of_its_distances(table(kind, *shape), metric)
+
+
+def test_roundings_that_all_go_one_way():
+    """Each later square lies just above half a unit of the sum, and R first rounds it to that."""
+    p, rng = 2000, np.random.default_rng(0)
+    roots = np.sqrt((np.arange(1, 400) + 0.5) * 2.0**-52)
+    root = next(x for x in roots if x * x * 2**52 % 2 == 0.5 and _above_its_square(x))
+    rows = rng.normal(size=(100, p)) * 1e-3
+    rows[:, 0] += 0.5
+    rows[:3] = 0.0
+    rows[1], rows[1, 0] = root, 1.0
+    rows[2, 0] = pydiana.dist(rows[:2]).values[0] + 2.0**-46
+    exact = as_distances(rows)
+    assert exact.block(np.array([0]), np.arange(3)).argmax() == 2
+    assert_tree_of_its_distances(rows, "euclidean")
+
+
+def _above_its_square(x):
+    return Fraction(x) ** 2 > Fraction(x * x)
+
+
+@pytest.mark.parametrize("kind", ["normal", "tenths", "near duplicates"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "spearman"])
+def test_a_table_too_large_to_store(kind, metric, monkeypatch):
+    monkeypatch.setattr(plan, "MOST_STORED", 600)
+    assert_tree_of_its_distances(table(kind, 1500, 160), metric)
+
+
+def test_the_arm_sum_is_its_own_sketch():
+    assert_tree_of_its_distances(table("rotations", 200, 200), "euclidean", platform="linux-arm64")
+
+
+@pytest.mark.live_r
+@pytest.mark.parametrize("kind", ["tenths", "rotations"])
+def test_against_r(r, kind):  # noqa: F811
+    check(r, Case("", table(kind, 1100, 64), "diana", "euclidean"))
