@@ -13,6 +13,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import pydiana
+from pydiana._dissimilarity import BUILT_IN_METRICS
 from pydiana._report.audit_script import audit_script
 from pydiana._runtime import versions, write_files
 
@@ -21,10 +22,11 @@ BELIEVED = ("reproduced", "other_settings", "row_order")
 RESULTS = ("explained", "misnamed", "inconclusive", "missed", "refused")
 METHOD = """\
 The hidden recipes are short R scripts on R's own data sets. A model wrote them in the style of
-published analyses, with no sight of the audit or of what it searches, and was asked to make one in
-eight too elaborate to guess. The audit gets the raw table as a CSV file, the output as R printed
-it, and the settings that the text would state. The first set was in view while the reader of
-printed output and the search were corrected. The second was not.
+published analyses, with no sight of the audit or of what it searches, and was asked to make about one in
+ten too elaborate to guess. The audit gets the raw table as a CSV file, the output as R printed
+it, and the settings that the text would state. The first two sets were in view while the
+reader of printed output and the search were corrected. The third was not, and
+so is the fair estimate.
 
 | Result | Meaning |
 |---|---|
@@ -49,6 +51,8 @@ def publish(analyses, folder):
 def judge(case, effort=1):
     """Audit one analysis. Of its recipe, the audit learns only what the authors state."""
     stated = {name: case[name] for name in ("metric", "scaling") if case[name]}
+    if stated.get("metric") not in (*BUILT_IN_METRICS, "jaccard"):  # an auditor would leave it out
+        stated.pop("metric", None)
     data, claim, script = (case["path"].with_suffix(end) for end in (".csv", ".txt", ".R"))
     try:
         found = pydiana.audit(data, claim, **stated, effort=effort, n_jobs=1)
@@ -146,7 +150,7 @@ def report(sets, invented, footer):
 def main():
     with tempfile.TemporaryDirectory() as temporary, Parallel(-1) as parallel:
         sets = {}
-        for name in ("first", "second"):
+        for name in ("first", "second", "third"):
             (folder := Path(temporary) / name).mkdir()
             cases, r_version = publish(HERE / f"audit_analyses_{name}.R", folder)
             sets[name] = parallel(delayed(judge)(case) for case in cases)

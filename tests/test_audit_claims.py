@@ -225,6 +225,11 @@ NAMED = """\
         ),
         ("## groups\n## 1 2 3 \n## 5 4 3 ", {"sizes": "(3, 4, 5)", "k": "3"}),
         ("table(cl)\n## [1] 5 4 3", {"sizes": "(3, 4, 5)", "k": "3"}),
+        ("  cluster Freq\n1       1    7\n2       2    5", {"sizes": "(5, 7)", "k": "2"}),
+        (" Group    a N\n     1 0.25 7\n     2 1.50 5", {"sizes": "(5, 7)", "k": "2"}),
+        ("Profile 1: n = 7 (58%)\nProfile 2: n = 5 (42%)", {"sizes": "(5, 7)", "k": "2"}),
+        ("## [1] 1 2 2 1\n## grp\n## 1 2 3 \n## 5 4 3 ", {"sizes": "(3, 4, 5)", "k": "3"}),
+        ("  k silhouette\n1 2     0.5000\n2 3     0.5858\n[1] 0.961", {"dc": "0.961"}),
         ("Cluster 1: 7 sites\nCluster 2: 5 sites", {"sizes": "(5, 7)", "k": "2"}),
         (
             "    \n     dry wet land\n  1   3   4    0\n  2   0   1    4",

@@ -18,6 +18,7 @@ KIND = pd.Series([*"uvw"] * 12, X.index)
 GAPS = X.mask(np.eye(36, 6, -3) > 0)
 WIDE = pd.DataFrame(RANDOM.normal(size=(20, 15))).add_prefix("x")
 PRESENCE = (X.median() < X).astype(int).assign(g=1)
+OUTLIERS = sorted(((X - X.mean()) / X.std()).abs().max(axis=1).nlargest(2).index)
 IRIS = load_iris(as_frame=True)
 
 # The raw table, the authors' tree, and the recipe that says what they did.
@@ -38,6 +39,11 @@ ANALYSES = {
         X.assign(kind=KIND),
         diana(X[KIND == "w"], "manhattan"),
         Recipe("manhattan", categories="dropped", only=(("kind", "w"),)),
+    ),
+    "outliers dropped": (
+        X,
+        diana(X.drop(OUTLIERS), scaling="zscore"),
+        Recipe(scaling="zscore", exclude=tuple((None, name) for name in OUTLIERS)),
     ),
     "first rows": (X, diana(X[:20]), Recipe(first_rows=20)),
     "transposed": (WIDE, diana(WIDE.T, scaling="zscore"), Recipe(scaling="zscore", transpose=True)),

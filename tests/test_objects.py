@@ -204,6 +204,13 @@ def test_a_tree_of_other_tied_data_is_refused(kind, fitted):
             pydiana.stability(data, 2, tree=tree, stand=True)
 
 
+def test_a_tree_whose_branches_were_turned_is_accepted():
+    rows = np.random.default_rng(0).normal(size=(60, 5))
+    tree = pydiana.diana(rows)
+    mirrored = pydiana.Tree(tree.order[::-1], tree.height[::-1], metric="euclidean")
+    assert pydiana.choose_k(rows, [2], tree=mirrored).k == 2
+
+
 def test_a_tree_of_rows_in_another_order_is_refused():
     model = pydiana.Diana(3).fit(BLOBS)
     for call in (

@@ -17,7 +17,7 @@ from pydiana._divisive import fit, fit_median
 from pydiana._input import Dissimilarity, HasRows, as_native, row_numbers
 from pydiana._robjects import as_tree
 from pydiana._runtime import check_workers, place
-from pydiana._tree import Hierarchy, Tree
+from pydiana._tree import Tree, first_fork
 
 _ROUNDING = 1e-6  # of a height: the tree may come from R, or from data that went through text
 _CHECKED_PAIRS = 256
@@ -112,7 +112,7 @@ def _contradiction(
     if np.array_equal(tree.order, own.order):
         same = bool((np.abs(tree.height - own.height) <= tolerance).all())
     else:  # its branches may have been turned round
-        same = not Hierarchy.of(tree).mismatch(Hierarchy.of(own), tolerance)
+        same = first_fork(own, tree, 2 * tolerance) is None
     return None if same else _wrong_pair(tree, distances) or "the data splits in other places"
 
 

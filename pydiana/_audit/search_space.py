@@ -62,7 +62,7 @@ class SearchSpace:
             self._metrics,
             self._scalings,
         ]
-        rows = variations.rows(data, base)
+        rows = variations.rows(data, base, claim.count)
         columns = [
             choice._replace(cost=choice.cost + _DOUBTFUL * at)
             for at, each in enumerate(bases)

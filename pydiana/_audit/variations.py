@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiana._dissimilarity import CORRELATIONS, Distances
+from pydiana._dissimilarity import CORRELATIONS, Distances, learn_scaling
 from pydiana._input import Table
 from pydiana._recipe import (
     METHOD_WORDS,
@@ -23,13 +23,16 @@ from pydiana._recipe import (
     column_names,
     identifying_numbers,
     kept_columns,
+    kept_rows,
     measured_columns,
 )
 
 MOST_STEPS = 3  # beyond metric and scaling
+FEW_ROWS = 3  # that authors drop by name
 _ALL_SUBSETS = 12  # columns
 _MOST_LEVELS, _MOST_CODES = 12, 6  # of a column by which rows may be chosen: categories; numbers
 _ROUND_COUNTS = (10, 15, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150, 200, 250, 300, 500, 1000)
+_SUSPECTS = (5, 200, 25, 12)  # rows, by the number that the claim lacks; 0 if it does not tell
 _MOST_OPTIONS = 5000  # of one kind
 _METRICS = {
     "euclidean": 0,
@@ -188,8 +191,8 @@ def platforms(others: Sequence[str]) -> list[Variation]:
     return [Variation(0.3, "R on another platform", options, MOST_STEPS)] * bool(options)
 
 
-def rows(data: Table | Distances, base: Recipe) -> list[Variation]:
-    """Ways to choose rows, beyond those that the authors state."""
+def rows(data: Table | Distances, base: Recipe, count: int | None) -> list[Variation]:
+    """Ways to choose rows, beyond those that the authors state. They may report a `count`."""
     if isinstance(data, Distances):
         return [NO_STEP]
     found, names = [NO_STEP], column_names(data)
@@ -198,6 +201,7 @@ def rows(data: Table | Distances, base: Recipe) -> list[Variation]:
         found.append(Variation(0.5, "complete rows", [{"complete_rows": "table"}], 0))
     heads = ({"first_rows": count} for count in _ROUND_COUNTS if count < data.n)
     found += _many(2, "the first rows", heads)
+    found += _outliers_dropped(data, base, count)
     levels: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
     for k in range(min(data.schema.width, 100)):
         distinct = np.unique(data.values[:, k])
@@ -225,6 +229,22 @@ def rows(data: Table | Distances, base: Recipe) -> list[Variation]:
                 for each in choices
             ]
     return found
+
+
+def _outliers_dropped(data: Table, base: Recipe, count: int | None) -> list[Variation]:
+    """Authors drop a few rows by name, and mostly those that stand out."""
+    kept = kept_rows(data, base)
+    values = data.values[np.ix_(kept, measured_columns(data.schema))]
+    if not values.size or not 0 < (lacking := len(kept) - (count or len(kept) - 1)) <= FEW_ROWS:
+        return []
+    scores = np.abs(learn_scaling(values, "zscore").keeping_constants().apply(values))
+    farthest = kept[np.argsort(-np.nan_to_num(scores).max(axis=1), kind="stable")]
+    names = cell_texts(data, None)
+    suspects = [
+        (None, names[row]) for row in sorted(farthest[: _SUSPECTS[lacking if count else 0]])
+    ]
+    sets = itertools.combinations(suspects, lacking)
+    return _many(2.2, "outlying rows dropped", ({"exclude": (*base.exclude, *s)} for s in sets))
 
 
 def columns(data: Table | Distances, base: Recipe) -> list[Variation]:

@@ -15,6 +15,7 @@ from pydiana._audit.result import AuditResult, InputRecord, Outcome, Verdict
 from pydiana._audit.search import Search
 from pydiana._audit.search_space import SearchSpace
 from pydiana._audit.trials import Trial, Workers, rerun
+from pydiana._audit.variations import FEW_ROWS
 from pydiana._dissimilarity import Distances
 from pydiana._input import Table, row_numbers
 from pydiana._recipe import Recipe, selected
@@ -188,9 +189,8 @@ def _unexplained(space: SearchSpace, trial: Trial, stated: list[Recipe]) -> int:
     if replace(recipe, platform=space.base.platform) in stated or claim.figures.min_size:
         return 0
     if claim.covered == claim.n:
-        return int(
-            any(column is None for column, _ in set(recipe.exclude) - set(space.base.exclude))
-        )
+        by_name = [name for column, name in {*recipe.exclude} - {*space.base.exclude} if not column]
+        return int(len(by_name) > FEW_ROWS)
     cut = outcomes.telling_cut(rerun(space.data, recipe), trial, claim, None)[1]
     return 0 if cut.get("height") is not None else 1 if cut.get("min_size") else 2
 

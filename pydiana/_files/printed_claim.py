@@ -23,12 +23,15 @@ _SIZES = re.compile(
     r"(?i)(?:\bsizes?\b\D{0,20}|\b(?:clusters|groups) (?:of|with|held|had|have|contain\w*) )"
     r"(\d+(?:(?:[,;]| and|, and)? ?\b\d+\b)+)(?![.]\d)"
 )
-_MEMBERS = re.compile(r"(?i)\s*(?:cluster|group) *(\d+) *(?:\([^)]*\))? *: *(.*\S)")
+_MEMBERS = re.compile(
+    r"(?i)\s*(?:cluster|group|segment|profile|class|type) *(\d+) *(?:\([^)]*\))? *: *(.*\S)"
+)
 _HEIGHT = re.compile(
     r"(?i)(?:\bh\s*=|\bcut\w*\s+(?:\w+\s+){0,4}?height(?:\s+of)?\s*[:=]?)\s*(\d+(?:\.\d+)?|\S*\bdc\b)"
 )
 _K = re.compile(r"(?i)\bk\s*=\s*(\d+)\b(?![:.]\d)")
 _CLUSTERS = re.compile(r"(?i)diana|divisive|clus|group|grp|cut|member")
+_SIZE_HEADINGS = ("n", "size", "sizes", "freq", "count", "members")
 _MOST_LINES = 5000  # of one printed value
 _WIDE = 40  # characters; R fills each line of a named vector
 
@@ -49,13 +52,16 @@ def parse_printed(text: str) -> dict[str, Any] | None:
     while at < len(lines):
         end = end if at < end else next((i for i in range(at, len(lines)) if prose[i]), len(lines))
         block = lines[at : min(end, at + _MOST_LINES)]
-        used = _vector(block, subject, found) or _counts(block, lines[at - 1] if at else "", found)
+        used = _vector(block, subject, found) or _size_column(block, found)
+        used = used or _counts(block, lines[at - 1] if at else "", found)
         used = used or _members(block, found) or _named_fractions(block, found)
         if used:
             subject = ""
         elif lines[at].strip():
             subject = _sentence(lines[at], subject, found)
         at += used or 1
+    if len(found.get("labels", ())) < sum(map(int, found.get("sizes", ()))):
+        found.pop("labels", None)  # only their head was printed
     if "labels" in found or "sizes" in found:
         found.pop("k", None)  # code may name other values of k on the way
     return found if found.keys() - {"k"} else None
@@ -78,6 +84,8 @@ def _sentence(line: str, subject: str | None, found: dict[str, Any]) -> str | No
             subject = ""
     if not mentions and subject and _FRACTION.fullmatch(line.strip()):
         found.setdefault(subject, line.strip())
+    elif not mentions and subject and _FRACTION.search(line):
+        subject = ""  # it headed a table, and names nothing below that
     return "sizes" if re.search(r"(?i)\bsizes?\b|table\(|tabulate", line) else subject
 
 
@@ -117,7 +125,8 @@ def _members(lines: list[str], found: dict[str, Any]) -> int:
         for each in matches
         if each
     ]
-    counts = [names[0] for _, names in lists if re.fullmatch(r"\d+( \D.*)?", " ".join(names))]
+    said = (re.fullmatch(r"(?:[nN] ?= ?)?(\d+)(?: \D.*)?", " ".join(names)) for _, names in lists)
+    counts = [match[1] for match in said if match]
     labels = {name.rstrip("."): cluster for cluster, names in lists for name in names}
     if len(lists) > 1 and len(counts) == len(lists):  # as in "Cluster 1: 12 states"
         found.setdefault("sizes", counts)
@@ -126,6 +135,20 @@ def _members(lines: list[str], found: dict[str, Any]) -> int:
     else:
         return 0
     return len(lists)
+
+
+def _size_column(lines: list[str], found: dict[str, Any]) -> int:
+    """Take the sizes from a data frame that has a row for each cluster, and count its lines."""
+    header = lines[0].lower().split() if lines else []
+    sized = [at for at, heading in enumerate(header) if heading in _SIZE_HEADINGS]
+    if not (sized and _CLUSTERS.search(header[0]) and sized[0]):
+        return 0
+    rows = (line.split()[-len(header) :] for line in lines[1:])
+    table = list(takewhile(lambda row: len(row) == len(header) and row[sized[0]].isdecimal(), rows))
+    if len(table) < 2 or not _counts_up([row[0] for row in table]):
+        return 0
+    found.setdefault("sizes", [row[sized[0]] for row in table])
+    return 1 + len(table)
 
 
 def _named_fractions(lines: list[str], found: dict[str, Any]) -> int:
@@ -161,7 +184,8 @@ def _counts(lines: list[str], title: str, found: dict[str, Any]) -> int:
             return 2 * len(pairs)
     elif len(values) > 2 and _is_cutree(values) and (len(pairs) == 1 or len(lines[1]) >= _WIDE):
         named = len(set(names)) == len(values)
-        if len(pairs) > 1 or not (rest and rest[0].strip()[-1:].isdecimal()):
+        goes_on = rest and rest[0].strip()[-1:].isdecimal() and not _VECTOR.fullmatch(rest[0])
+        if len(pairs) > 1 or not goes_on:
             found.setdefault("labels", dict(zip(names, values, strict=True)) if named else values)
             return 2 * len(pairs)
     return (
