@@ -5,7 +5,7 @@ from functools import partial
 import fastcluster
 import numpy as np
 from genieclust import Genie
-from inputs import blobs, categories, in_r, mixed, seconds_in_r, tags
+from inputs import blobs, categories, in_r, mixed, seconds_in_r, tags, tf_idf
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import pairwise_distances
 from timing import HEADER, best_time, row
@@ -68,6 +68,10 @@ def against_matrix_products():
         table = blobs(n, p)
         theirs = best_time(partial(by_products, table, metric), 4)
         row(f"{n:,} rows of {p:,} columns, {metric}", fit(table, metric), peer, theirs)
+    texts = tf_idf(8000, 30_000)
+    for metric in ("cosine", "euclidean"):
+        theirs = best_time(partial(by_products, texts, metric), 4)
+        row(f"8,000 sparse rows of 30,000 columns, {metric}", fit(texts, metric), peer, theirs)
 
 
 def against_genie():
@@ -110,6 +114,7 @@ def mass_ties():
         "Gower with a level for each row": lambda n: (categories(n, 2, 4, n), "gower"),
         "Gower with a level for five rows": lambda n: (categories(n, 2, 4, n // 5), "gower"),
         "Jaccard distances that are mostly 1": jaccard,
+        "the same from sparse rows": lambda n: (tags(n, 8 * n), "binary"),
     }.items():
         row(f"n = 10,000, {name}", fit(*make(10_000)), "pydiana on 5,000 rows", fit(*make(5000)))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.datasets import make_blobs
+from sklearn.feature_extraction.text import TfidfTransformer
 
 import pydiana
 
@@ -33,6 +34,16 @@ def tags(n, among, each=2):
     """A sparse table of presence and absence."""
     cells = np.arange(n).repeat(each), np.random.default_rng(0).integers(among, size=n * each)
     return csr_array((np.ones(n * each), cells), (n, among)).sign()
+
+
+def tf_idf(n, words, length=120):
+    """Texts on eight topics. Half of their words are common to all, and both follow Zipf's law."""
+    rng, rows = np.random.default_rng(0), np.arange(n).repeat(length)
+    ranks = (words ** rng.random(n * length)).astype(int) - 1
+    topics = np.array([rng.permutation(words) for _ in range(8)])
+    columns = np.where(rng.random(n * length) < 0.5, ranks, topics[rows % 8, ranks])
+    counts = csr_array((np.ones(n * length), (rows, columns)), (n, words))
+    return TfidfTransformer().fit_transform(counts)
 
 
 def in_r(body, data):

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from inputs import blobs, mixed
+from inputs import blobs, mixed, tf_idf
 from scipy.spatial.distance import pdist
 from timing import duration
 
@@ -26,10 +26,10 @@ from pydiana._tree.gaps import close_gaps
 FIT = """
 import pickle, re, sys, time, pydiana
 with open(sys.argv[1], "rb") as file:
-    data = pickle.load(file)
+    data, *options = pickle.load(file)
 pydiana.diana([[0, 1], [2, 4], [4, 3]])
 started = time.perf_counter()
-tree = pydiana.diana(data)
+tree = pydiana.diana(data, *options)
 seconds = time.perf_counter() - started
 print(seconds, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 with open(sys.argv[1], "wb") as file:
@@ -37,10 +37,10 @@ with open(sys.argv[1], "wb") as file:
 """
 
 
-def measure(name, data):
+def measure(name, data, *options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "exchange")
-        path.write_bytes(pickle.dumps(data))
+        path.write_bytes(pickle.dumps((data, *options)))
         seconds, kilobytes = subprocess.check_output([sys.executable, "-c", FIT, path]).split()
         print(f"| {name} | {duration(float(seconds))} | {int(kilobytes) * 1024 / 1e6:,.0f} MB |")
         return pickle.loads(path.read_bytes())
@@ -83,6 +83,7 @@ if __name__ == "__main__":
         "n = 10,000, condensed (the input is 400 MB)", pydiana.Dissimilarity(pdist(blobs(10_000)))
     )
     measure("30,000 rows of 384 columns", blobs(30_000, 384))
+    measure("50,000 sparse rows of 100,000 columns, cosine", tf_idf(50_000, 100_000), "cosine")
     measure("50,000 rows of 12 mixed columns, Gower", mixed(50_000))
     if "--million" in sys.argv:
         table = blobs(1_000_000)

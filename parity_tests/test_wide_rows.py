@@ -97,6 +97,24 @@ def test_a_table_too_large_to_store(kind, metric, monkeypatch):
     assert_tree_of_its_distances(table(kind, 1500, 160), metric)
 
 
+@pytest.mark.parametrize("n", [40, 513, 800])
+def test_silhouettes_add_in_the_order_of_the_rows(n):
+    rows, labels = table("normal", n, 50), np.arange(n) ** 2 % 7 - 1
+    found, expected = (pydiana.silhouette(each, labels) for each in (rows, pydiana.dist(rows)))
+    assert np.array_equal(found.widths, expected.widths, equal_nan=True)
+
+
+@pytest.mark.parametrize("kind", ["normal", "tenths", "whole", "rotations", "tiny"])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan"])
+def test_predict_takes_the_first_nearest_row(kind, metric):
+    rows = table(kind, 700, 50)
+    rows[600:] = rows[600:, :1]  # under "rotations", these are equally far from many rows
+    model = pydiana.Diana(6, metric=metric).fit(rows[:550])
+    nearest = pydiana.dist(rows, metric).square()[550:, :550].argmin(axis=1)
+    assert np.array_equal(model.predict(rows[550:]), model.labels_[nearest])
+    assert model.predict(rows[-1:]) == model.labels_[nearest[-1]]
+
+
 def test_the_arm_sum_is_its_own_sketch():
     assert_tree_of_its_distances(table("rotations", 200, 200), "euclidean", platform="linux-arm64")
 

@@ -22,6 +22,7 @@ from pydiana._analysis.result import Result, number, percent
 from pydiana._analysis.rules import Rule
 from pydiana._analysis.separation import dunn_and_cophenetic
 from pydiana._analysis.silhouette import Silhouette, silhouette, silhouettes
+from pydiana._analysis.sparse_predictor import predictor_of
 from pydiana._analysis.stability import Stability, stability
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "outline",
     "parted_copies",
     "percent",
+    "predictor_of",
     "representatives",
     "seeded_clone",
     "shuffled_rows",

@@ -36,7 +36,7 @@ def distances_and_tree(
     if tree is not None:
         tree = as_tree(tree)
         if not isinstance(data, Distances | Tree):
-            metric, settings = _completed(as_native(data), tree, metric, settings)
+            metric, settings = _completed(as_native(data, sparse=True), tree, metric, settings)
     types = settings.pop("types")
     distances = as_distances(data, as_measure(metric, **settings), types, n_jobs)
     if tree is None:

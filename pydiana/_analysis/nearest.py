@@ -10,8 +10,9 @@ from pydiana._dissimilarity import (
     Encoding,
     Source,
     as_columns,
+    by_blocks,
     first_duplicates,
-    sketch_of,
+    quickest_sketch,
 )
 from pydiana._dissimilarity import formulas as f
 from pydiana._runtime import Doubles, Indices, read_only, thread_map
@@ -27,6 +28,7 @@ _TRUE_METRICS = {
     f.EUCLIDEAN: f.EUCLIDEAN,
     f.FUSED_EUCLIDEAN: f.EUCLIDEAN,
     f.ANGLE: f.EUCLIDEAN,
+    f.FUSED_ANGLE: f.EUCLIDEAN,
     f.MANHATTAN: f.MANHATTAN,
 }
 
@@ -88,7 +90,7 @@ def _by_kd_tree(source: Source, labels: Indices, points: Doubles, n_jobs: int | 
 
 def _by_sketch(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
     """Label the points whose answer is clear from pivots, or from the source's sketch."""
-    sketch, k = sketch_of(source, points), int(labels.max()) + 1
+    sketch, k = quickest_sketch(source, points), int(labels.max()) + 1
     if not sketch or k > _MOST_PIVOTED_CLUSTERS:
         return _by_pivots(source, labels, points, 0.0, n_jobs)
     source, points = sketch.source, sketch.source.points[len(labels) :]
@@ -100,7 +102,8 @@ def _by_sketch(source: Source, labels: Indices, points: Doubles, n_jobs: int | N
     def decide(start: int) -> None:
         some = undecided[start : start + width]
         reach = np.array([_nearest(source, m, np.zeros(len(m)), points[some])[0] for m in members])
-        clear = (reach <= reach.min(axis=0) + 2 * sketch.margin).sum(axis=0) == 1
+        limit = reach.min(axis=0) * (1 + 3 * sketch.ratio) + 2 * sketch.margin
+        clear = (reach <= limit).sum(axis=0) == 1
         found[some[clear]] = reach.argmin(axis=0)[clear]
 
     thread_map(decide, range(0, len(undecided), width), n_jobs)
@@ -119,7 +122,7 @@ def _by_pivots(
     if (
         source.formula not in _TRUE_METRICS
         or k > _MOST_PIVOTED_CLUSTERS
-        or len(points) < len(labels)
+        or len(points) * (8 if by_blocks(source) else 1) < len(labels)
     ):
         return found
     source = source._replace(formula=_TRUE_METRICS[source.formula])

@@ -20,7 +20,7 @@ def comparable_rows(table: Table, rows: Indices) -> Indices:
 
     If that takes more than a few, keep all, so that the fit refuses them and names a pair.
     """
-    if (observed := ~np.isnan(table.values[rows])).all():
+    if not table.has_gaps or (observed := ~np.isnan(table.dense().values[rows])).all():
         return rows
     counts = observed.sum(axis=1)
     # Two rows that have more values between them than there are columns must share one.

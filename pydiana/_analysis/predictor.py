@@ -57,6 +57,22 @@ class Predictor:
 
     def label(self, new: Table, n_jobs: int | None, outliers: Mask | None = None) -> Indices:
         """Label new rows. `outliers` are set aside, unless they were fitted."""
+        found = self._search(new, n_jobs)
+        lost = found == SET_ASIDE
+        if outliers is not None:
+            found[outliers] = SET_ASIDE
+        if self.known is not None:
+            rows, labels = self.known
+            first = self._first_known(rows, new)
+            found[first < len(labels)] = labels[first[first < len(labels)]]
+        if len(lost_rows := np.flatnonzero(lost & (found == SET_ASIDE))):
+            warn(
+                f"Row {listing([place(i, new.names) for i in lost_rows])} has no finite distance "
+                f"to any fitted row, so it gets the label {SET_ASIDE}: {_causes(self.encoding)}."
+            )
+        return found
+
+    def _search(self, new: Table, n_jobs: int | None) -> Indices:
         values = _within_range(self.encoding, self.encoding.scaled(new))
         undefined, found = _undefined(values, self.encoding), np.full(new.n, SET_ASIDE)
         if not undefined.all():
@@ -66,19 +82,11 @@ class Predictor:
             found[~undefined] = label_by_nearest(
                 self.encoding, self.points, self.labels, points, n_jobs
             )
-        lost = found == SET_ASIDE
-        if outliers is not None:
-            found[outliers] = SET_ASIDE
-        if self.known is not None:
-            rows, labels = self.known
-            first = first_duplicates(np.vstack((rows, _canonical(new.values))))[len(rows) :]
-            found[first < len(rows)] = labels[first[first < len(rows)]]
-        if len(lost_rows := np.flatnonzero(lost & (found == SET_ASIDE))):
-            warn(
-                f"Row {listing([place(i, new.names) for i in lost_rows])} has no finite distance "
-                f"to any fitted row, so it gets the label {SET_ASIDE}: {_causes(self.encoding)}."
-            )
         return found
+
+    def _first_known(self, rows: Doubles, new: Table) -> Indices:
+        """Return each new row's first copy, counting the known `rows` first."""
+        return first_duplicates(np.vstack((rows, _canonical(new.dense().values))))[len(rows) :]
 
 
 def _features(encoding: Encoding, scaled: Table) -> Doubles:

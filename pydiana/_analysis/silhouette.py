@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pydiana._analysis.result import Result, Section
-from pydiana._analysis.strips import add_to_clusters, map_strips
+from pydiana._analysis.strips import map_cluster_sums
 from pydiana._dissimilarity import (
     DEFAULT_PLATFORM,
     PLATFORMS,
     Distances,
     Metric,
     Weights,
-    aligned_zeros,
     as_distances,
     as_measure,
     column_means,
@@ -146,18 +145,16 @@ def silhouettes(
     lines, paths = _shared_lines(partitions)
     widths = [np.full(distances.n, np.nan) for _ in partitions]
     neighbors = [partition.labels.copy() for partition in partitions]
-    height = int(paths.max()) + 1
 
-    def score(strip: slice, columns: Doubles) -> None:
-        some, sums = rows[strip], aligned_zeros(height, columns.shape[1])
-        add_to_clusters(distances.source, rows, paths, columns, len(some), sums)
+    def score(strip: slice, sums: Doubles) -> None:
+        some = rows[strip]
         if not (usable := np.isfinite(sums).all(axis=0)).all():
             raise distances.fault(some[np.argmin(usable)])
         for at, (_, clusters, sizes, _, codes) in enumerate(partitions):
             widths[at][some], nearest = _widths(sums[lines[at], : len(some)], codes[strip], sizes)
             neighbors[at][some] = clusters[nearest]
 
-    map_strips(score, distances, rows, height, n_jobs, progress, "Silhouettes")
+    map_cluster_sums(score, distances, rows, paths, n_jobs, progress, "Silhouettes")
     return [
         Silhouette(
             each.labels, near, width, each.clusters, each.sizes, distances.names, distances.platform

@@ -9,10 +9,10 @@ from pydiana._dissimilarity.as_distances import (
 )
 from pydiana._dissimilarity.daisy import daisy
 from pydiana._dissimilarity.dist import dist
-from pydiana._dissimilarity.distances import NOTHING, Distances
+from pydiana._dissimilarity.distances import Distances
 from pydiana._dissimilarity.duplicates import Duplicates, first_duplicates, near_duplicates
 from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding, weight_vector
-from pydiana._dissimilarity.formulas import EUCLIDEAN, FEATURES, OBJECT, Source, distances
+from pydiana._dissimilarity.formulas import EUCLIDEAN, FEATURES, NOTHING, OBJECT, Source, distances
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.measure import (
     BUILT_IN_METRICS,
@@ -39,6 +39,7 @@ from pydiana._dissimilarity.sweeps import (
     accumulate,
     aligned_zeros,
     as_columns,
+    block_width,
     by_blocks,
     fill,
     keep_apart,
@@ -73,6 +74,7 @@ __all__ = [
     "as_distances",
     "as_measure",
     "as_precomputed",
+    "block_width",
     "by_blocks",
     "column_means",
     "daisy",

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._dissimilarity.distances import NOTHING, Distances, allocate_condensed
+from pydiana._dissimilarity.distances import Distances, allocate_condensed
 from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding
-from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.measure import Measure, metric_name
 from pydiana._dissimilarity.precomputed import as_precomputed
 from pydiana._input import Dissimilarity, Table, Types, as_input, first_row_of
-from pydiana._runtime import Doubles, check_workers, read_only, warn
+from pydiana._runtime import Doubles, check_workers, warn
 
 _NAMES_FROM = 10  # rows; in fewer, a column of categories may never repeat itself by chance
 
@@ -30,7 +29,7 @@ def as_distances(
         return data
     if hasattr(data, "merge_gaps"):
         raise ValueError("A tree holds no distances. Pass the data first, and the tree as tree=.")
-    given = as_input(data, types, measure.metric == "precomputed")
+    given = as_input(data, types, measure.metric == "precomputed", sparse=True)
     if isinstance(given, Table):
         _warn_if_distances(given.values)
         return distances_in(given, encoding_for(given, measure, style))
@@ -88,10 +87,7 @@ def distances_in(table: Table, encoding: Encoding) -> Distances:
     if encoding.formula(complete=True) is None:
         stored = as_precomputed(all_pairs(table, encoding, None))
         return replace(stored, encoding=encoding, **known)
-    points = encoding.points(table)
-    formula = encoding.formula(complete=not np.isnan(points).any())
-    source = Source(formula or 0, read_only(points), encoding.parameters, NOTHING)
-    return Distances(source, table.names, encoding.metric, encoding, **known)
+    return Distances(encoding.source(table), table.names, encoding.metric, encoding, **known)
 
 
 def all_pairs(
@@ -112,7 +108,11 @@ def all_pairs(
 
 
 def _warn_if_distances(values: Doubles) -> None:
-    square = values.shape[0] == values.shape[1] and not values.diagonal().any()
+    square = (
+        isinstance(values, np.ndarray)
+        and values.shape[0] == values.shape[1]
+        and not values.diagonal().any()
+    )
     if square and values.any() and values.min() >= 0 and np.allclose(values, values.T):
         warn(
             "The data is square and symmetric with zeros on its diagonal, so it looks like "

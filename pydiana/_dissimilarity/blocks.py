@@ -1,14 +1,16 @@
-"""Distances between wide rows, from several objects to sixteen others at once.
+"""Distances between wide or sparse rows, which come much sooner a block at a time.
 
-One row's sums wait on each addition, and on the loads of the columns. Several rows share those
+One wide row's sums wait on each addition, and on the loads of the columns. Several rows share those
 loads and fill the waits. Each sum still runs in column order, so it has the bits of `distances`.
 """
 
+import numpy as np
 from llvmlite import binding
 
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.formulas import FEATURES, Source
-from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, inlined, lanes, subroutine
+from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source
+from pydiana._dissimilarity.sparse_sums import row_sums, unpack
+from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, allocating, inlined, lanes, subroutine
 
 WIDE_FROM = 48  # columns
 # As many rows as have their sums in registers.
@@ -74,3 +76,23 @@ def fill_wide(
                     continue
                 for column in range(starts[r], min(at + WIDTH, stop)):
                     out[0, end - stop + column] = lanes.pick(found, column - at)
+
+
+@allocating
+def fill_sparse(
+    source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
+) -> None:
+    """Do as `fill` does."""
+    packed, others = unpack(source.stored, source.parameters), np.empty(stop - starts[0], np.int32)
+    for k in range(others.size):
+        others[k] = columns[OBJECT, starts[0] + k]
+    sums, end = np.zeros((2, others.size + WIDTH)), 0
+    for r in range(rows.size):
+        count = stop - starts[r]
+        if count > 0:
+            row_sums(packed, source.parameters, rows[r], others[others.size - count :], sums)
+        for at in range(0, count, WIDTH):
+            found = f.from_sparse_sums(source.parameters, sums, at)
+            apart = lanes.load(columns, OBJECT, starts[r] + at) != rows[r]
+            lanes.store(out, 0, end + at, lanes.where(apart, found, 0.0), count - at)
+        end += count

@@ -60,5 +60,5 @@ def dist(
             f"The {measure.metric} metric takes no option {listing(list(options))}. "
             "Choose the distance with metric=, and Minkowski's power with p=."
         )
-    table = as_table(data)
+    table = as_table(data, sparse=True)
     return all_pairs(table, encoding_for(table, measure, "dist"), n_jobs, options)

@@ -11,11 +11,11 @@ from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM
+from pydiana._dissimilarity.sparse_rows import features_in, sparse_subset
 from pydiana._dissimilarity.sweeps import as_columns, by_blocks, fill
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
 
-NOTHING = read_only(np.empty(0))
 _CORRELATION_GRAIN = 2.0**-53  # 1 - r is always a multiple of it
 _SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 _BLOCK_ROWS = 128  # enough to pay for fetching the columns from memory
@@ -92,6 +92,9 @@ class Distances:
                 return _CORRELATION_GRAIN * all_multiples(stored, _CORRELATION_GRAIN)
         if formula == f.STORED:
             return float(all_multiples(stored, 1))
+        if formula == f.SPARSE:
+            formula, points = f.plain_formula(self.source), features_in(self.source).data
+            return float(formula in (f.MANHATTAN, f.MAXIMUM) and all_multiples(points, 1))
         on_a_line = formula in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN) and points.shape[1] == 1
         adds_up = on_a_line or formula in (f.MANHATTAN, f.MAXIMUM)
         return float(adds_up and all_multiples(points, 1))
@@ -147,6 +150,8 @@ class Distances:
             out, columns = allocate_condensed(m, self.metric), as_columns(np.empty((m, 0)), rows)
             fill(self.source, np.array(rows, np.intp), np.arange(1, m + 1), columns, m, out[None])
             return replace(self, source=stored_source(out, m), names=names)
+        if self.source.formula == f.SPARSE:
+            return replace(self, source=sparse_subset(self.source, rows), names=names)
         points = read_only(self.source.points[rows])
         return replace(self, source=self.source._replace(points=points), names=names)
 
@@ -161,7 +166,7 @@ class Distances:
                 "one of them is constant on those. Drop one of them or fill in the missing values."
             )
         if np.isnan(row[j]) and self.source.formula != f.STORED:
-            zeros = self.source.formula in (f.CANBERRA, f.BRAY, f.RUZICKA) or (
+            zeros = f.plain_formula(self.source) in (f.CANBERRA, f.BRAY, f.RUZICKA) or (
                 self.source.formula == f.GOWER and (self.source.parameters[:-2] == 0).any()
             )
             return ValueError(

@@ -4,12 +4,14 @@ A duplicate that goes unnoticed costs time, never correctness.
 """
 
 import zlib
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.formulas import Source, stored_index
+from pydiana._dissimilarity.sparse_rows import features_in
 from pydiana._runtime import Doubles, Indices, inlined, kernel, read_only
 
 NEAR_ZERO = 2.0**-49  # what rounding can leave of 1 - r for two rows of one shape
@@ -32,9 +34,16 @@ class Duplicates(NamedTuple):
     checksum: int | None = None  # of the formula, its parameters and the points in order
 
 
-def first_duplicates(rows: Doubles) -> Indices:
-    """Label each row with the lowest row that has the same bits."""
-    return _labels_and_checksum(rows)[0]
+def first_duplicates(rows: Any) -> Indices:
+    """Label each row, of a dense or a CSR array, with the lowest row that has the same bits."""
+    if isinstance(rows, np.ndarray):
+        return _labels_and_checksum(rows)[0]
+    first: dict[bytes, int] = {}
+    keys = (
+        rows.indices[start:stop].tobytes() + rows.data[start:stop].tobytes()
+        for start, stop in pairwise(rows.indptr.tolist())
+    )
+    return np.array([first.setdefault(key, i) for i, key in enumerate(keys)], np.intp)
 
 
 def duplicates_in(source: Source) -> Duplicates:
@@ -46,6 +55,9 @@ def duplicates_in(source: Source) -> Duplicates:
             for start in range(0, n, step)
         )
         return Duplicates(equal, near if gap else None, 4 * gap)
+    if source.formula == f.SPARSE:
+        checksum = zlib.crc32(source.stored) << 32 | zlib.crc32(source.parameters)
+        return Duplicates(first_duplicates(features_in(source)), checksum=checksum)
     labels, checksum = _labels_and_checksum(source.points)
     checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
     # In R, a row's correlation with its copy need not be 1.

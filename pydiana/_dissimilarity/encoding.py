@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from pydiana._dissimilarity.measure import CORRELATIONS, Measure, metric_name
 from pydiana._dissimilarity.platforms import PLATFORMS, Arithmetic
 from pydiana._dissimilarity.row_features import BIT_SETS_UP_TO, row_features
 from pydiana._dissimilarity.scaling import Scaling, learn_scaling
+from pydiana._dissimilarity.sparse_rows import is_mostly_zeros, sparse_features, sparse_source
 from pydiana._input import Schema, Table, as_native
 from pydiana._runtime import Doubles, Mask, elementwise, listing, place, read_only
 
@@ -54,6 +55,8 @@ class Encoding:
     steps: Mapping[int, Doubles]  # for each column of ranked numbers: its values, ascending
     scaling: Scaling | None = None
     caution: str | None = None  # what a user who chose this should be told
+    sparse: bool = False  # whether the rows are mostly zeros, which the distances then skip
+    rounded: bool = False  # whether those distances may differ from R's by rounding
 
     @property
     def metric(self) -> Any:
@@ -82,19 +85,44 @@ class Encoding:
 
     def scaled(self, table: Table) -> Doubles:
         """Return the table's columns as the metric sees them."""
-        values = _by_type(table, self.steps)
+        values = _by_type(table.dense(), self.steps)
         return values if self.scaling is None else self.scaling.apply(values)
+
+    def source(self, table: Table) -> f.Source:
+        """Return the source of the distances among a table's rows, if the metric has a formula."""
+        if not self.sparse:
+            points = self.points(table)
+            formula = self.formula(complete=not np.isnan(points).any())
+            return f.Source(formula or 0, read_only(points), self.parameters, f.NOTHING)
+        table, formula = table.sparse(), self.formula(complete=True) or 0
+        self.refuse_unfit(table)
+        rows = table.values
+        if self.scaling is not None:  # it shifts nothing
+            rows = rows.copy()
+            rows.data /= self.scaling.scale[rows.indices]
+            rows.eliminate_zeros()
+        return sparse_source(sparse_features(rows, formula), formula, self.arithmetic, self.rounded)
+
+    def refuse_unfit(self, table: Table, but_empty_rows: bool = False) -> None:
+        """Raise the error of `points` for the first sparse row that would get one."""
+        cells, counts = table.values.data, np.diff(table.sparse().values.indptr)
+        unfit = np.arange(table.n).repeat(counts)[_refused(cells, self.metric)][:1]
+        if self.metric == "cosine" and not but_empty_rows:
+            _refuse_flat(table, counts == 0, self.metric)
+        if unfit.size:
+            self.points(table.take_rows(unfit))
 
     def points(self, table: Table) -> Doubles:
         """Return one row of features for each row of the table."""
+        table = table.dense()
         values, metric = self.scaled(table), self.metric
         if metric in ("euclidean", "manhattan", "gower", "maximum", "canberra", "minkowski"):
             return values
         if metric in ("bray", "ruzicka"):
-            _refuse_cells(table, values, values < 0, _NEEDS_ABUNDANCES.format(metric))
+            _refuse_cells(table, values, _refused(values, metric), _NEEDS_ABUNDANCES.format(metric))
             return values
         if metric == "jaccard":
-            _refuse_cells(table, values, np.abs(values * (values - 1)) > 0, _TWO_JACCARDS)
+            _refuse_cells(table, values, _refused(values, metric), _TWO_JACCARDS)
         if metric in ("binary", "jaccard"):
             return np.abs(np.sign(values))
         if callable(metric):
@@ -112,14 +140,24 @@ class Encoding:
             flat = ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
         else:
             return values
-        if flat.any():
-            raise ValueError(
-                f"The {metric} distance is undefined for a row "
-                f"{'of zeros' if metric == 'cosine' else 'whose values are all equal'}, as in row "
-                f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
-                "Drop such rows, or choose another metric."
-            )
+        _refuse_flat(table, flat, metric)
         return row_features(values, metric, self.arithmetic.bits)
+
+
+def _refused(values: Doubles, metric: Any) -> Mask:
+    if metric == "jaccard":
+        return np.abs(values * (values - 1)) > 0
+    return (values < 0) & (metric in ("bray", "ruzicka"))
+
+
+def _refuse_flat(table: Table, flat: Mask, metric: str) -> None:
+    if flat.any():
+        raise ValueError(
+            f"The {metric} distance is undefined for a row "
+            f"{'of zeros' if metric == 'cosine' else 'whose values are all equal'}, as in row "
+            f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
+            "Drop such rows, or choose another metric."
+        )
 
 
 def _refuse_cells(table: Table, values: Doubles, refused: Mask, reason: str) -> None:
@@ -145,6 +183,7 @@ def _correlation_formula(metric: str, width: int, complete: bool) -> int:
 def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
     """Learn the ranks and the scaling that `measure` calls for."""
     metric, schema = measure.metric, table.schema
+    table = table.dense() if metric == "gower" or measure.scaling != "none" else table
     steps = {
         k: np.unique(_to_15_digits(table.values[~np.isnan(table.values[:, k]), k]))
         for k, column in schema.special.items()
@@ -160,7 +199,11 @@ def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
     power = measure.p or (2.0 if metric in ("euclidean", "minkowski") else 1.0)
     parameters = read_only(np.array([power, *PLATFORMS[measure.platform]]))
     if measure.scaling == "none":
-        return Encoding(measure, schema, style, parameters, steps)
+        encoding = Encoding(measure, schema, style, parameters, steps)
+        formula = None if metric in CORRELATIONS else encoding.formula(complete=True)
+        plain = all(column.kind == "logical" for column in schema.special.values())
+        sparse = plain and is_mostly_zeros(table.values, formula)
+        return replace(encoding, sparse=True) if sparse else encoding
 
     by_daisy = style == "daisy" and measure.scaling == "stand"
     name = "daisy_stand" if by_daisy else measure.scaling

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
-from pydiana._dissimilarity import correlations
+from pydiana._dissimilarity import correlations, sparse_sums
 from pydiana._dissimilarity.extended import LIKE, Like
 from pydiana._runtime import (
     Doubles,
@@ -21,6 +21,7 @@ from pydiana._runtime import (
     larger,
     load,
     pasted,
+    read_only,
     repeat,
     subroutine,
     where,
@@ -48,6 +49,7 @@ from pydiana._runtime import (
     GOWER,
     BRAY,
     RUZICKA,
+    SPARSE,  # its parameters name one of the formulas above
     KENDALL,
     PEARSON,
     SPEARMAN,
@@ -56,11 +58,12 @@ from pydiana._runtime import (
     PAIRWISE_SPEARMAN,
     PAIRWISE_KENDALL,
     PAIRWISE_WIDE_KENDALL,
-) = range(26)
+) = range(27)
 FIRST_CORRELATION, FIRST_COSTLY = KENDALL, WIDE_KENDALL
 
 # A table of columns holds one object per column: its number, then its features.
 OBJECT, FEATURES = 0, 1
+NOTHING = read_only(np.empty(0))
 _FUSED, _BITS = -2, -1  # among the parameters
 _BRAY_NOISE = 1e-15  # vegan takes less for 0
 
@@ -74,7 +77,7 @@ class Source(NamedTuple):
     formula: int
     points: Doubles  # one row of features for each object
     parameters: Doubles  # they depend on the formula; unless it is STORED, an `Arithmetic` is last
-    stored: Doubles  # a flat matrix, for STORED
+    stored: Doubles  # a flat matrix for STORED, and the packed rows for SPARSE
 
 
 _FIXED_1D, _FIXED_2D = (types.Array(types.float64, ndim, "C", readonly=True) for ndim in (1, 2))
@@ -150,16 +153,57 @@ def _gather(source: Source, i: int, columns: Doubles, start: int, count: int) ->
     )
 
 
+@inlined
+def _bray(formula: int, total: Lanes, both: Lanes) -> Lanes:
+    total = total / both
+    total = total if formula == BRAY else total * 2.0 / (total + 1.0)
+    return where(total * -1.0 > -_BRAY_NOISE, 0.0, total)
+
+
+@inlined
+def from_sparse_sums(parameters: Doubles, sums: Doubles, at: int) -> Lanes:
+    """Finish the distances whose two sums are in the lines of `sums`."""
+    formula, total, both = (
+        int(parameters[sparse_sums.FORMULA]),
+        load(sums, 0, at),
+        load(sums, 1, at),
+    )
+    if formula == BINARY:
+        return total / larger((both + total) * 0.5, 1.0)
+    if formula in (BRAY, RUZICKA):
+        return _bray(formula, total, both)
+    if formula in (EUCLIDEAN, FUSED_EUCLIDEAN):
+        return lanes.sqrt(total)
+    return total * 0.5 if formula == ANGLE else total
+
+
+def _sparse(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
+    packed, sums = sparse_sums.unpack(source.stored, source.parameters), np.zeros((2, lanes.WIDTH))
+    for lane in range(min(count, lanes.WIDTH)):
+        j = int(columns[OBJECT, start + lane])
+        sums[0, lane], sums[1, lane] = sparse_sums.pair_sums(packed, source.parameters, i, j)
+    return from_sparse_sums(source.parameters, sums, 0)
+
+
+def plain_formula(source: Source) -> int:
+    """Return the formula that a source follows, whether or not it skips zeros."""
+    return (
+        int(source.parameters[sparse_sums.FORMULA]) if source.formula == SPARSE else source.formula
+    )
+
+
 _CORRELATIONS = {bits: _linked_correlation(bits) for bits in LIKE}
 _call_53, _call_64, _call_113 = (linked.call for linked in _CORRELATIONS.values())
-_GATHER = Linked(_gather, _AS_DISTANCES)
-_call_gather = _GATHER.call
+_GATHER, _SPARSE = Linked(_gather, _AS_DISTANCES), Linked(_sparse, _AS_DISTANCES)
+_call_gather, _call_sparse = _GATHER.call, _SPARSE.call
 
 
 def ready(formula: int, parameters: Doubles) -> int:
     """Return a formula once its code is loaded. Every process must ask before it uses one."""
     if formula >= PEARSON:
         _CORRELATIONS[int(parameters[_BITS])].load()
+    elif formula == SPARSE:
+        _SPARSE.load()
     return formula
 
 
@@ -199,6 +243,8 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
         if parameters[_BITS] == 53:
             return _call_53((source, i, columns, start, count))
         return _call_113((source, i, columns, start, count))
+    if formula == SPARSE:
+        return _call_sparse((source, i, columns, start, count))
     if formula == KENDALL:
         return correlations.kendall(points[i], columns[FEATURES:], start)
 
@@ -230,9 +276,7 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
             a, b = points[i, k], load(columns, FEATURES + k, start)
             total += larger(absolute(b - a), 0.0)
             used += larger(b + a, 0.0)
-        total = total / used
-        total = total if formula == BRAY else total * 2.0 / (total + 1.0)
-        return where(total * -1.0 > -_BRAY_NOISE, 0.0, total)
+        return _bray(formula, total, used)
 
     exponent = parameters[0]
     fused = fused and (formula == DAISY_EUCLIDEAN or formula == DIST_EUCLIDEAN)  # noqa: SIM109

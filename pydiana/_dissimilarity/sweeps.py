@@ -1,10 +1,12 @@
 """Loops that take many distances from a source, in tiles that fit the cache."""
 
+from typing import Any
+
 import numpy as np
 from numba import types
 
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.blocks import WIDE_FROM, fill_wide
+from pydiana._dissimilarity.blocks import WIDE_FROM, fill_sparse, fill_wide
 from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source, distances
 from pydiana._runtime import (
     WIDTH,
@@ -20,7 +22,8 @@ from pydiana._runtime import (
 )
 
 _LINE = 8  # doubles in a cache line
-_BLOCKS_FROM = 3  # rows of a sweep
+_BLOCKS_FROM = 3  # wide rows
+_WIDE_COLUMNS, _SPARSE_COLUMNS = 256, 4096
 
 
 def aligned_zeros(lines: int, length: int) -> Doubles:
@@ -45,7 +48,16 @@ def as_columns(points: Doubles, objects: Indices | int, spare: int = 0) -> Doubl
 @in_both
 def by_blocks(source: Source) -> bool:
     """Say whether distances come much sooner for many rows at once than from `distances`."""
-    return 0 <= source.formula < f.STORED and source.points.shape[1] >= WIDE_FROM
+    wide = 0 <= source.formula < f.STORED and source.points.shape[1] >= WIDE_FROM
+    return wide or source.formula == f.SPARSE
+
+
+@inlined
+def block_width(source: Source, rows: int) -> int:
+    """Return how many columns pay for a block of so many rows, or 0 if there is no such gain."""
+    if source.formula == f.SPARSE:
+        return _SPARSE_COLUMNS
+    return _WIDE_COLUMNS if by_blocks(source) and rows >= _BLOCKS_FROM else 0
 
 
 @inlined
@@ -69,10 +81,8 @@ def accumulate(
 
     Unless `row_sums` is empty, each row's distances are also added to it, in any order.
     """
-    if by_blocks(source) and rows.size >= _BLOCKS_FROM and start < stop:
-        return _call_accumulate_block(
-            (source, rows, columns, start, stop, sums, line, row_sums, False)
-        )
+    if block_width(source, rows.size) and start < stop:
+        return _call_block((source, rows, columns, start, stop, sums, line, row_sums, False))
     widest = lanes.repeat(0.0)
     width = tile_width(source)
     end = start
@@ -92,37 +102,47 @@ def accumulate(
     return lanes.largest(widest)
 
 
-def _accumulate_block(
-    source: Source,
-    rows: Indices,
-    columns: Doubles,
-    start: int,
-    stop: int,
-    sums: Doubles,
-    line: int,
-    row_sums: Doubles,
-    apart: bool,
-) -> float:
-    block, widest = np.empty((1, rows.size * (stop - start))), lanes.repeat(0.0)
-    fill_wide(source, rows, np.full(rows.size, start), columns, stop, block)
-    for r in range(rows.size):
-        row_sum = lanes.repeat(0.0)
-        for at in range(start, stop, WIDTH):
-            found = lanes.load_first(block, 0, r * (stop - start) + at - start, stop - at)
-            total = found if apart else lanes.load(sums, line, at) + found
-            lanes.store(sums, line + r * apart, at, total, stop - at)
-            widest, row_sum = lanes.larger(found, widest), row_sum + found
-        if row_sums.size:
-            row_sums[r] = lanes.sum_in_any_order(row_sums[r], row_sum)
-    return lanes.largest(widest)
+def _linked_block(sparse: bool) -> Linked:
+    def block(
+        source: Source,
+        rows: Indices,
+        columns: Doubles,
+        start: int,
+        stop: int,
+        sums: Doubles,
+        line: int,
+        row_sums: Doubles,
+        apart: bool,
+    ) -> float:
+        taken, widest = np.empty((1, rows.size * (stop - start))), lanes.repeat(0.0)
+        if sparse:
+            fill_sparse(source, rows, np.full(rows.size, start), columns, stop, taken)
+        else:
+            fill_wide(source, rows, np.full(rows.size, start), columns, stop, taken)
+        for r in range(rows.size):
+            row_sum = lanes.repeat(0.0)
+            for at in range(start, stop, WIDTH):
+                found = lanes.load_first(taken, 0, r * (stop - start) + at - start, stop - at)
+                total = found if apart else lanes.load(sums, line, at) + found
+                lanes.store(sums, line + r * apart, at, total, stop - at)
+                widest, row_sum = lanes.larger(found, widest), row_sum + found
+            if row_sums.size:
+                row_sums[r] = lanes.sum_in_any_order(row_sums[r], row_sum)
+        return lanes.largest(widest)
+
+    block.__name__ = "sparse_block" if sparse else "wide_block"
+    where = f.SOURCE_TYPE, types.intp[::1], f.TABLE_TYPE, types.intp, types.intp
+    to = f.TABLE_TYPE, types.intp, types.float64[::1], types.boolean
+    return Linked(block, types.float64(*where, *to))
 
 
-_WHERE = f.SOURCE_TYPE, types.intp[::1], f.TABLE_TYPE, types.intp, types.intp
-_ACCUMULATE_BLOCK = Linked(
-    _accumulate_block,
-    types.float64(*_WHERE, f.TABLE_TYPE, types.intp, types.float64[::1], types.boolean),
-)
-_call_accumulate_block = _ACCUMULATE_BLOCK.call
+_WIDE_BLOCK, _SPARSE_BLOCK = _linked_block(False), _linked_block(True)
+_call_wide, _call_sparse = _WIDE_BLOCK.call, _SPARSE_BLOCK.call
+
+
+@inlined
+def _call_block(arguments: tuple[Any, ...]) -> float:
+    return _call_sparse(arguments) if arguments[0].formula == f.SPARSE else _call_wide(arguments)
 
 
 @inlined
@@ -130,13 +150,13 @@ def keep_apart(
     source: Source, rows: Indices, columns: Doubles, start: int, stop: int, out: Doubles, line: int
 ) -> float:
     """Do as `accumulate` does `by_blocks`, but give each row a line of its own, from `line` on."""
-    return _call_accumulate_block((source, rows, columns, start, stop, out, line, out[0, :0], True))
+    return _call_block((source, rows, columns, start, stop, out, line, out[0, :0], True))
 
 
 def ready_to_accumulate(source: Source) -> None:
     """Load the code that `accumulate` needs for this source."""
     if by_blocks(source):
-        _ACCUMULATE_BLOCK.load()
+        (_SPARSE_BLOCK if source.formula == f.SPARSE else _WIDE_BLOCK).load()
 
 
 def fill(
@@ -147,14 +167,11 @@ def fill(
     `starts` ascend, and `out` has a single line.
     """
     if len(rows):
-        (_fill_by_blocks if by_blocks(source) else _fill)(source, rows, starts, columns, stop, out)
+        blocks = _fill_sparse if source.formula == f.SPARSE else _fill_wide
+        (blocks if by_blocks(source) else _fill)(source, rows, starts, columns, stop, out)
 
 
-@kernel_in_place
-def _fill_by_blocks(
-    source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
-) -> None:
-    fill_wide(source, rows, starts, columns, stop, out)
+_fill_wide, _fill_sparse = kernel_in_place(fill_wide.py_func), kernel(fill_sparse.py_func)
 
 
 @kernel

@@ -6,13 +6,19 @@ a busy machine slows a fit no more than it must.
 
 import numpy as np
 
-from pydiana._dissimilarity import OBJECT, accumulate, by_blocks, distances, keep_apart, tile_width
+from pydiana._dissimilarity import (
+    OBJECT,
+    accumulate,
+    block_width,
+    distances,
+    keep_apart,
+    tile_width,
+)
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
 from pydiana._runtime import atomics, inlined, lanes, pasted, subroutine
 
 SWEEP, SWEEP_BOTH_WAYS, SWEEP_AHEAD, RECHECK = range(4)
-_BLOCK_COLUMNS = 256
 _CHUNK_DISTANCES = 8192  # a few microseconds: enough to pay for claiming it
 
 
@@ -144,8 +150,8 @@ def _run_posted(work: Workspace, me: int) -> None:
         if control[me, w.ALLOWANCE] < 0:
             atomics.exchange(control, 0, w.HALTED, 1)
     else:
-        width = _BLOCK_COLUMNS if count > 2 and by_blocks(work.source) else tile_width(work.source)
-        items, size = stop - start, width * (1 + _CHUNK_DISTANCES // (256 * count))
+        tiles = tile_width(work.source) * (1 + _CHUNK_DISTANCES // (256 * count))
+        items, size = stop - start, block_width(work.source, count) or tiles
     if items <= size:
         control[me, w.CHUNK] = stop  # one chunk holds it all
         _run_chunk(work, me, me, np.intp(0))  # a plain 0 would compile it a second time

@@ -36,7 +36,7 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     """Choose the quickest distances that the sweeps may take."""
     (n, p), formula = distances.source.points.shape, distances.source.formula
     duplicates, swept = distances.duplicates(), distances
-    wide = p >= _WIDE_FROM or (p > 32 and n <= 8 * p)
+    wide = formula == formulas.SPARSE or p >= _WIDE_FROM or (p > 32 and n <= 8 * p)
     keep = n <= (MOST_STORED if wide else _STORED_UP_TO if formula >= formulas.FIRST_COSTLY else 0)
     correlated = formula >= formulas.FIRST_CORRELATION
     sketch = quickest_sketch(distances.source) if sketched and n >= _SKETCH_FROM else None

@@ -17,6 +17,7 @@ from pydiana._analysis import (
     detector_scaling,
     fit_detector,
     parted_copies,
+    predictor_of,
     seeded_clone,
     with_indicators,
 )
@@ -191,7 +192,7 @@ class Diana(ClusterMixin, BaseEstimator):
         measure = as_measure(
             self.metric, self.stand, self.scaling, self.p, self.weights, self.platform
         )
-        native = as_native(X)
+        native = as_native(X, sparse=True)
         if self._precomputed or isinstance(native, Dissimilarity):
             labels = self._fit_dissimilarities(native, measure)
         else:
@@ -218,7 +219,7 @@ class Diana(ClusterMixin, BaseEstimator):
         ndarray of shape (m,)
         """
         check_is_fitted(self)
-        X = as_native(X)
+        X = as_native(X, sparse=True)
         if self._predictor is None:
             return self._label_dissimilarities(X)
         return self._label_table(X, new_rows(self, X, self._predictor.encoding.schema))
@@ -229,7 +230,7 @@ class Diana(ClusterMixin, BaseEstimator):
 
     def _fit_table(self, X: Any, measure: Measure, first_row: int | None) -> Indices:
         check_features(self, X)
-        table = as_table(X, self.types)._replace(first_row=first_row)
+        table = as_table(X, self.types, sparse=True)._replace(first_row=first_row)
         n, measure = table.n, settled(table, measure)
         sample = self._draw(n)
         rows = comparable_rows(table, sample)
@@ -251,7 +252,7 @@ class Diana(ClusterMixin, BaseEstimator):
         labels[rows] = self._tree_labels
         own, order = labels[sample], np.searchsorted(sample, rows[self.tree_.order])
         fitted = table if len(sample) == n else table._replace(values=table.values[sample])
-        self._predictor: Predictor | None = Predictor.of(distances, fitted, own, order)
+        self._predictor: Predictor | None = predictor_of(distances, fitted, own, order)
         if len(sample) < n:
             labels = self._label_table(X, table)
             labels[sample] = own
@@ -342,5 +343,5 @@ class Diana(ClusterMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.positive_only = self._precomputed
-        tags.input_tags.allow_nan = not self._precomputed
+        tags.input_tags.allow_nan = tags.input_tags.sparse = not self._precomputed
         return tags

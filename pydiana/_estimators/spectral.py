@@ -14,7 +14,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pydiana._analysis import Predictor
+from pydiana._analysis import predictor_of
 from pydiana._dissimilarity import (
     SCALINGS,
     Distances,
@@ -257,8 +257,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
                 among, table = self._distances(X)
                 self._names = among.names
                 self.effective_metric_ = "precomputed" if table is None else among.metric
-                if table is not None and (missing := np.isnan(table.values)).any():
-                    observed = ~missing
+                if table is not None and table.has_gaps:
+                    observed = ~np.isnan(table.dense().values)
                 first = self._build_graph(among, observed)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
@@ -268,7 +268,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             order = np.arange(table.n)
             if observed is not None:  # gaps are filled from neighbours in the graph
                 order = reverse_cuthill_mckee(self.affinity_matrix_, symmetric_mode=True)
-            self._predictor = Predictor.of(among, table, labels, order)
+            self._predictor = predictor_of(among, table, labels, order)
         self.labels_ = labels
         return self
 
@@ -291,7 +291,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         if self.affinity == "precomputed":
             return self._label_nodes(X if issparse(X) else as_native(X))
-        X = as_native(X)
+        X = as_native(X, sparse=True)
         if self._predictor is None:
             return self.labels_[to_fitted_rows(self, X, self._names).argmin(axis=1)]
         table = new_rows(self, X, self._predictor.encoding.schema)
@@ -314,7 +314,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         """Return the distances that the graph is built on and, if they have one, their table."""
         measure = as_measure(self.metric, p=self.p, weights=self.weights)
         first_row = X.first_row if isinstance(X, Table) else first_row_of(X)
-        X = X if isinstance(X, Table | Distances) else as_native(X)
+        X = X if isinstance(X, Table | Distances) else as_native(X, sparse=True)
         if isinstance(X, Dissimilarity | Distances) or measure.metric == "precomputed":
             if self.scaling not in ("trimmed", "none", None) or self.feature_weights is not None:
                 raise ValueError(
@@ -327,7 +327,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             return among, None
         if not isinstance(X, Table):
             check_features(self, X)
-        table = as_table(X, self.types)._replace(first_row=first_row)
+        table = as_table(X, self.types, sparse=True)._replace(first_row=first_row)
         self.n_features_in_ = table.schema.width
         plain = self._check_plain(table)
         measure = settled(table, measure._replace(metric="euclidean") if plain else measure)
@@ -454,7 +454,8 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         inputs.pairwise = inputs.positive_only = (
             network or str(self.metric).lower() == "precomputed"
         )
-        inputs.sparse, inputs.allow_nan = network, self.metric is not None and not inputs.pairwise
+        inputs.sparse = network or not inputs.pairwise
+        inputs.allow_nan = self.metric is not None and not inputs.pairwise
         return tags
 
 
@@ -473,10 +474,11 @@ def _refuse_missing(X: Any, rows: Names, columns: Names, remedy: str = "") -> No
     )
 
 
-def _refuse_huge(X: Doubles, table: Table, verb: str) -> None:
-    if max(np.fmax.reduce(X, None), -np.fmin.reduce(X, None)) >= 1e150:
+def _refuse_huge(X: Any, table: Table, verb: str) -> None:
+    cells = X.data if issparse(X) else X
+    if cells.size and max(np.fmax.reduce(cells, None), -np.fmin.reduce(cells, None)) >= 1e150:
         rows, columns = table.names, table.schema.labels
-        row, column = divmod(int(np.nanargmax(np.abs(X))), X.shape[1])
+        row, column = map(int, np.transpose((abs(X) == np.nanmax(np.abs(cells))).nonzero())[0])
         raise ValueError(
             f"The value in row {place(row, rows)}, column {place(column, columns)} {verb} "
             f"{X[row, column]:g}, which is too large to square. Correct it or rescale the column."

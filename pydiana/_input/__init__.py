@@ -4,7 +4,7 @@ from pydiana._input.columns import KINDS, Column, columns_of, content_of
 from pydiana._input.dissimilarity import Dissimilarity, condensed_start, object_count, pair_offsets
 from pydiana._input.match_rows import HasRows, match_rows
 from pydiana._input.names import Names, index_names, own_names, row_numbers, tidy, unique_names
-from pydiana._input.native import as_native, decode_data, first_row_of, is_pandas
+from pydiana._input.native import as_native, decode_data, first_row_of, is_pandas, is_sparse
 from pydiana._input.table import Schema, Table, Types, as_input, as_table, as_table_like
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "first_row_of",
     "index_names",
     "is_pandas",
+    "is_sparse",
     "match_rows",
     "object_count",
     "own_names",

@@ -7,6 +7,7 @@ import numpy as np
 
 from pydiana._input.columns import sorted_levels
 from pydiana._input.dissimilarity import Dissimilarity
+from pydiana._runtime import Doubles, allocate
 from pydiana._rvalues import (
     RValue,
     as_text,
@@ -25,8 +26,45 @@ def is_pandas(data: Any, *kinds: str) -> bool:
     return any(isinstance(data, getattr(pandas, kind, ())) for kind in kinds)
 
 
-def as_native(data: Any) -> Any:
-    """Return an array, a DataFrame, a Series or a `Dissimilarity`, sharing memory if possible."""
+def is_sparse(data: Any) -> bool:
+    """Test for scipy's sparse arrays and matrices without paying for the import."""
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(data))
+
+
+def as_csr(data: Any) -> Any:
+    """Return a CSR array of doubles whose cells are in order, and none of them 0."""
+    from scipy.sparse import csr_array
+
+    if data.ndim != 2 or data.dtype.kind not in "biuf":
+        raise ValueError(
+            f"Sparse data must be a table of real numbers, but this has the shape {data.shape} "
+            f"and the type {data.dtype}. Reshape or convert it."
+        )
+    rows = csr_array(data)
+    if not rows.has_canonical_format or not rows.data.all():
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return rows.astype(np.float64, copy=False)
+
+
+def as_dense(rows: Any) -> Doubles:
+    n, p = rows.shape
+    out = allocate(
+        n * p,
+        f"A dense copy of the {n:,} by {p:,} sparse table",
+        "Reduce its columns, as with TruncatedSVD. Clustering needs no such copy with unscaled "
+        "columns, no missing values, and the euclidean, manhattan, maximum, cosine, binary, bray "
+        "or ruzicka metric.",
+    )
+    return rows.toarray(out=out.reshape(n, p))
+
+
+def as_native(data: Any, sparse: bool = False) -> Any:
+    """Return an array, a DataFrame, a Series or a `Dissimilarity`, sharing memory if possible.
+
+    A sparse table becomes dense, unless the caller can take it `sparse`.
+    """
     if type(data) is np.ndarray and not data.dtype.names:
         return data
     if isinstance(data, Dissimilarity) or is_pandas(data, "DataFrame", "Series"):
@@ -38,8 +76,8 @@ def as_native(data: Any) -> Any:
                 "a dist object is needed. In R, pick out that part, or use as.data.frame(x)."
             )
         return found
-    if hasattr(data, "toarray"):
-        raise ValueError("Sparse data is not supported. Make it dense with .toarray().")
+    if is_sparse(data):
+        return as_csr(data) if sparse else as_dense(as_csr(data))
     if hasattr(data, "to_pandas"):
         from_polars = type(data).__module__.startswith("polars")
         return _from_polars(data) if from_polars else as_native(data.to_pandas())
@@ -62,7 +100,7 @@ def as_native(data: Any) -> Any:
 
 def first_row_of(data: Any) -> int | None:
     """Return the number of an unnamed object's first row, or None if rows have only positions."""
-    if isinstance(data, np.ndarray):
+    if isinstance(data, np.ndarray) or is_sparse(data):
         return None
     if isinstance(data, Dissimilarity):
         return data.first_row

@@ -11,7 +11,7 @@ import numpy as np
 from pydiana._input.columns import KINDS, NUMERIC, Column, columns_of, describe, to_numbers
 from pydiana._input.dissimilarity import Dissimilarity, is_condensed_length
 from pydiana._input.names import Names, index_names
-from pydiana._input.native import as_native, first_row_of, is_pandas
+from pydiana._input.native import as_csr, as_dense, as_native, first_row_of, is_pandas, is_sparse
 from pydiana._runtime import Doubles, Indices, counted, listing, place
 
 Types = Mapping[str, Any]
@@ -73,14 +73,24 @@ class Schema:
 class Table(NamedTuple):
     """Validated data. Nothing that takes one looks at dtypes, headings or indexes again."""
 
-    values: Doubles  # may be the caller's own array: never write to it
+    values: Any  # doubles, sparse only on request. They may be the caller's: never write to them
     names: Names
     schema: Schema
     first_row: int | None = None  # see `first_row_of`
 
     @property
     def n(self) -> int:
-        return len(self.values)
+        return int(self.values.shape[0])
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values.data if is_sparse(self.values) else self.values).any())
+
+    def dense(self) -> "Table":
+        return self._replace(values=as_dense(self.values)) if is_sparse(self.values) else self
+
+    def sparse(self) -> "Table":
+        return self if is_sparse(self.values) else self._replace(values=as_csr(self.values))
 
     def take_rows(self, rows: Indices) -> "Table":
         """Return some rows, in that order. Unnamed ones keep their numbers as names."""
@@ -97,14 +107,22 @@ class Table(NamedTuple):
         return self._replace(values=values, schema=Schema(len(labels), labels, special, declared))
 
 
-def as_input(data: Any, types: Types | None = None, precomputed: bool = False) -> Any:
+def as_input(
+    data: Any, types: Types | None = None, precomputed: bool = False, sparse: bool = False
+) -> Any:
     """Return the `Table` or `Dissimilarity` that an object holds.
 
-    With `precomputed`, any other vector or matrix stays as it is, to be read in place.
+    With `precomputed`, any other vector or matrix stays as it is, to be read in place. With
+    `sparse`, a sparse table of plain numbers stays sparse.
     """
     if isinstance(data, Table):
-        return data
-    native = as_native(data)
+        return data if sparse else data.dense()
+    if precomputed and is_sparse(data):
+        raise ValueError(
+            "Dissimilarities cannot be sparse, as each absent one would count as 0. Pass the data "
+            "and its metric; or, if they are 0, make the matrix dense with .toarray()."
+        )
+    native = as_native(data, sparse and not types)
     if isinstance(native, Dissimilarity) or precomputed:
         return native
     table = _two_dimensional(native, type(data).__name__)
@@ -113,7 +131,7 @@ def as_input(data: Any, types: Types | None = None, precomputed: bool = False) -
         raise ValueError(f"The data has {counted(n, 'row')}, but at least 2 rows are needed.")
     if p == 0:
         raise ValueError(f"The data has {n} rows but no columns. Give it at least one.")
-    is_frame = not isinstance(table, np.ndarray)
+    is_frame = is_pandas(table, "DataFrame")
     names = index_names(table.index) if is_frame else None
     schema = Schema(p, tuple(table.columns.tolist()) if is_frame else None, {})
     declared = {} if types is None else _declared_kinds(types, schema)
@@ -129,17 +147,17 @@ def as_input(data: Any, types: Types | None = None, precomputed: bool = False) -
     return Table(_finite(table, schema, names), names, schema, first_row_of(data))
 
 
-def as_table(data: Any, types: Types | None = None) -> Table:
+def as_table(data: Any, types: Types | None = None, sparse: bool = False) -> Table:
     """Read a table of at least two rows, where dissimilarities will not do."""
-    if isinstance(table := as_input(data, types), Table):
+    if isinstance(table := as_input(data, types, sparse=sparse), Table):
         return table
     raise ValueError("The input is dissimilarities, which have no columns. Pass the table itself.")
 
 
 def as_table_like(data: Any, schema: Schema) -> Table:
     """Read other rows in a known schema. Columns that have labels are matched by label."""
-    table, names = _two_dimensional(as_native(data), type(data).__name__), None
-    if not isinstance(table, np.ndarray):
+    table, names = _two_dimensional(as_native(data, not schema.special), type(data).__name__), None
+    if is_pandas(table, "DataFrame"):
         names, labels = index_names(table.index), tuple(table.columns.tolist())
         if schema.labels not in (None, labels):
             expected = schema.labels or ()
@@ -203,7 +221,9 @@ def _declared_kinds(types: Types, schema: Schema) -> dict[int, str]:
 
 
 def _all_numbers(data: Any) -> bool:
-    return isinstance(data, np.ndarray) or all(dtype.kind in "iuf" for dtype in data.dtypes.values)
+    return not is_pandas(data, "DataFrame") or all(
+        dtype.kind in "iuf" for dtype in data.dtypes.values
+    )
 
 
 def _columns(data: Any) -> list[Any]:
@@ -218,11 +238,11 @@ def _converted(columns: list[Any], schema: Schema, names: Names) -> Doubles:
 
 
 def _finite(data: Any, schema: Schema, names: Names) -> Doubles:
-    if not isinstance(data, np.ndarray):
+    if is_pandas(data, "DataFrame"):
         data = data.to_numpy(dtype=np.float64, na_value=np.nan)
-    values = np.ascontiguousarray(data, dtype=np.float64)
-    if np.isinf(values).any():
-        i, k = np.argwhere(np.isinf(values))[0]
+    values: Any = data if is_sparse(data) else np.ascontiguousarray(data, dtype=np.float64)
+    if np.isinf(values.data if is_sparse(data) else values).any():
+        i, k = np.transpose((abs(values) == np.inf).nonzero())[0]
         raise ValueError(
             f"Row {place(i, names)}, column {place(k, schema.labels)} is {values[i, k]}. "
             "Replace it with a finite value, or mark it as missing."

@@ -111,8 +111,8 @@ def pasted(function: Callable[..., Any]) -> Any:
 
 
 def in_both(function: Callable[..., Any]) -> Any:
-    """Leave a brief function to Python, and let compiled code call it as an `inlined` one."""
-    return register_jitable(_nrt=False, forceinline=True)(function)
+    """Leave a brief function to Python, and let compiled code take it in, with its own options."""
+    return register_jitable(forceinline=True)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
