@@ -7,7 +7,8 @@ import numpy as np
 from genieclust import Genie
 from inputs import blobs, categories, in_r, mixed, seconds_in_r, tags, tf_idf
 from scipy.spatial.distance import pdist, squareform
-from sklearn.metrics import pairwise_distances
+from sklearn.metrics import pairwise_distances, silhouette_samples
+from sklearn.neighbors import KNeighborsClassifier
 from timing import HEADER, best_time, row
 
 import pydiana
@@ -74,6 +75,27 @@ def against_matrix_products():
         row(f"8,000 sparse rows of 30,000 columns, {metric}", fit(texts, metric), peer, theirs)
 
 
+def after_the_tree():
+    table, noise = blobs(8000, 384), np.random.default_rng(0).normal(size=(8000, 384))
+    labels = pydiana.diana(table).cut(8)
+    pydiana.silhouette(table, labels)
+    ours, theirs = (
+        best_time(partial(f, table, labels)) for f in (pydiana.silhouette, silhouette_samples)
+    )
+    row("silhouette, 8,000 rows of 384 columns", ours, "scikit-learn", theirs)
+    for name, rows in (("clusters", table), ("noise", noise)):
+        model = pydiana.Diana(8).fit(rows[:4000])
+        peer = KNeighborsClassifier(1).fit(rows[:4000], model.labels_)
+        model.predict(rows)
+        ours, theirs = (best_time(partial(each.predict, rows[4000:])) for each in (model, peer))
+        row(
+            f"`predict`, 4,000 rows of 384 columns, {name}",
+            ours,
+            "scikit-learn's nearest neighbour",
+            theirs,
+        )
+
+
 def against_genie():
     for p in (2, 8):
         table = blobs(100_000, p)
@@ -124,6 +146,7 @@ if __name__ == "__main__":
     against_r()
     against_fastcluster()
     against_matrix_products()
+    after_the_tree()
     against_genie()
     awkward_data()
     mass_ties()

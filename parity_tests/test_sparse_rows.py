@@ -2,6 +2,7 @@
 
 import pickle
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import pydiana
 from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
-from pydiana._dissimilarity import Measure, as_distances, formulas, sparse_rows
+from pydiana._dissimilarity import Measure, as_distances, formulas, quickest_sketch, sparse_rows
 from pydiana._divisive import plan
 from pydiana._parity.case import Case
 
@@ -52,6 +53,20 @@ def test_skipping_zeros_changes_no_bit(metric, whole, platform, monkeypatch):
     for others in (everyone[::-1], everyone[::40]):
         assert np.array_equal(skipping.block(everyone, others), plain.block(everyone, others))
     assert_same(tree, pydiana.diana(table.toarray(), metric, platform=platform))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("stored", [10_000, 300])
+def test_the_sketch_where_it_nearly_cancels(metric, stored, monkeypatch):
+    monkeypatch.setattr(plan, "MOST_STORED", stored)
+    table = rows(400, whole=True).toarray() / 10
+    table[:, :3] = [9.1, 3.3, 7.7] if metric == "euclidean" else [510.1, 0.3, 77.7]
+    exact = as_distances(sparse.csr_array(table), Measure(metric))
+    sketch = quickest_sketch(exact.source)
+    quick = replace(exact, source=sketch.source).condensed()
+    errors = np.abs(quick - exact.condensed())
+    assert errors.any() and (errors <= sketch.margin + sketch.ratio * quick).all()
+    assert_same(pydiana.diana(table, metric), pydiana.diana(exact.condensed(), "precomputed"))
 
 
 def test_the_cosine_is_accurate_and_exact_at_both_ends():
@@ -113,7 +128,7 @@ def test_analyses_take_sparse_rows():
     widths = pydiana.silhouette(table, topics, "cosine").widths
     assert np.array_equal(widths, pydiana.silhouette(given, topics).widths)
     tree = pydiana.diana(table, "cosine")
-    assert pydiana.choose_k(table, tree=tree).k == pydiana.choose_k(given).k
+    assert str(pydiana.choose_k(table, tree=tree)) == str(pydiana.choose_k(given))
     assert str(pydiana.explain(table, topics)) == str(pydiana.explain(dense, topics))
     assert pydiana.hclust(table, "average", "cosine") == pydiana.hclust(dense, "average", "cosine")
     assert str(pydiana.stability(table, 3, "cosine", random_state=0)) == str(

@@ -102,6 +102,7 @@ def test_silhouettes_add_in_the_order_of_the_rows(n):
     rows, labels = table("normal", n, 50), np.arange(n) ** 2 % 7 - 1
     found, expected = (pydiana.silhouette(each, labels) for each in (rows, pydiana.dist(rows)))
     assert np.array_equal(found.widths, expected.widths, equal_nan=True)
+    assert str(pydiana.choose_k(rows)) == str(pydiana.choose_k(pydiana.dist(rows)))
 
 
 @pytest.mark.parametrize("kind", ["normal", "tenths", "whole", "rotations", "tiny"])

@@ -46,7 +46,8 @@ _GIVEN = Source(formulas.GIVEN, read_only(np.empty((0, 0))), NOTHING, NOTHING)
 def strip_width(source: Source, rows: int, height: int) -> int:
     """Return the columns for one task that passes `rows` over them and keeps `height` lines."""
     p = source.points.shape[1]
-    most = min(max(_TASK_CELLS // (rows * (p + 8)), _LEAST_COLUMNS), _STRIP_CELLS // (height + p))
+    least = rows // 16 if source.formula == formulas.SPARSE else _LEAST_COLUMNS  # for its index
+    most = min(max(_TASK_CELLS // (rows * (p + 8)), least), _STRIP_CELLS // (height + p))
     return WIDTH * max(1, most // WIDTH)
 
 
@@ -181,7 +182,6 @@ def _add_to_clusters(
                         lanes.store(sums, line, at, lanes.load(sums, line, at) + found, WIDTH)
 
 
-@kernel
 def compare_with_tree(
     source: Source,
     order: Indices,
@@ -200,15 +200,36 @@ def compare_with_tree(
     c. Line 0 of `totals` holds the pair's height y, the highest of the `gaps` between them. With
     x the distance times `scale`, less 1, the other lines sum x, y, xx, yy and xy.
     """
+    leftwards = order[: start + count - 1][::-1].copy()  # so that heights only ever rise
+    for band, given, some, table in _bands(source, leftwards, columns, count):
+        where = len(leftwards) - 1 - band.start, table, start, count
+        _compare_with_tree(given, some, gaps, cells, scale, *where, extremes, totals)
+
+
+@kernel
+def _compare_with_tree(
+    source: Source,
+    rows: Indices,
+    gaps: Doubles,
+    cells: Indices,
+    scale: float,
+    rightmost: int,
+    columns: Doubles,
+    start: int,
+    count: int,
+    extremes: Doubles,
+    totals: Doubles,
+) -> None:
     width, band = tile_width(source), _band_height(source)
-    for last in range(start + count - 2, -1, -band):  # leftwards, so heights only ever rise
+    for first in range(0, rows.size, band):
         for tile in range(0, count, width):
             stop = min(tile + width, count)
-            for leaf in range(last, max(last - band, -1), -1):
+            for r in range(first, min(first + band, rows.size)):
+                leaf = rightmost - r
                 line = 2 * cells[leaf]
                 for at in range(max(tile, leaf + 1 - start), stop, WIDTH):
                     left = stop - at
-                    found = distances(source, order[leaf], columns, at, left)
+                    found = distances(source, rows[r], columns, at, left)
                     least, most = lanes.load(extremes, line, at), lanes.load(extremes, line + 1, at)
                     lanes.store(extremes, line, at, lanes.where(least > found, found, least), left)
                     lanes.store(extremes, line + 1, at, lanes.larger(found, most), left)

@@ -72,6 +72,7 @@ def main() -> None:
 
     Exit status: 0 done or agrees, 1 does not agree, 2 bad input or usage, 3 our own failure.
     """
+    gc.set_threshold(200_000)  # imports make that many objects, and hardly any garbage
     atexit.register(gc.freeze)  # collecting the libraries' objects at exit is a quarter of a run
 
 

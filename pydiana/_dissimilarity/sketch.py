@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
+from pydiana._dissimilarity import sparse_sums
 from pydiana._dissimilarity.correlations import MEAN, VALUES
 from pydiana._dissimilarity.distances import all_multiples
 from pydiana._dissimilarity.formulas import Source
@@ -48,7 +49,9 @@ def sketch_of(source: Source, *more: Doubles) -> Sketch | None:
 
 
 def quickest_sketch(source: Source, *more: Doubles) -> Sketch | None:
-    """Do as `sketch_of`, and fuse the squares of wide rows with their sums."""
+    """Do as `sketch_of`, and give wide and sparse rows their sketches too."""
+    if source.formula == f.SPARSE:
+        return _overlap_sketch(source)
     sketch = sketch_of(source, *more)
     plain = sketch.source if sketch else source
     if plain.formula not in _FUSED or not by_blocks(plain):
@@ -64,3 +67,15 @@ def quickest_sketch(source: Source, *more: Doubles) -> Sketch | None:
     if 4 * p * largest**2 < 2**53 and all_multiples(fused.points, 1):  # nothing is rounded
         return Sketch(fused, 0.0)
     return Sketch(fused, _UNDERFLOW, (p + 2) * _EPSILON)
+
+
+def _overlap_sketch(source: Source) -> Sketch | None:
+    """Take only the columns that two rows share, where R's order would need them all."""
+    parameters = source.parameters.copy()
+    packed = sparse_sums.unpack(source.stored, parameters)
+    adds_up = f.plain_formula(source) in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN, f.MANHATTAN)
+    if parameters[sparse_sums.BY_OVERLAP] or not adds_up or packed.sizes.max() > _LARGEST:
+        return None
+    parameters[sparse_sums.BY_OVERLAP], cells = True, int(np.diff(packed.row_starts).max())
+    ratio = 2 * (cells + 4) * _EPSILON / sparse_sums.CANCELLED
+    return Sketch(source._replace(parameters=read_only(parameters)), _UNDERFLOW, ratio)

@@ -12,7 +12,7 @@ from pydiana._runtime import Doubles, allocating, in_both, inlined, lanes, subro
 SQUARES, FUSED_SQUARES, GAPS, LARGEST_GAP = range(4)
 # The parameters of a sparse source, before its `Arithmetic`.
 FORMULA, TERMS, BY_OVERLAP, ROWS, COLUMNS, CELLS = range(6)
-_CANCELLED = 2.0**-10  # of two rows' sizes
+CANCELLED = 2.0**-10  # of two rows' sizes
 
 
 class Packed(NamedTuple):
@@ -72,7 +72,7 @@ def _merged(packed: Packed, i: int, j: int, terms: int) -> tuple[float, float]:
 @inlined
 def _from_overlap(packed: Packed, i: int, j: int, shared: float, terms: int) -> tuple[float, float]:
     both = packed.sizes[i] + packed.sizes[j]
-    if both - shared < _CANCELLED * both:
+    if both - shared < CANCELLED * both:
         return _merged(packed, i, j, terms)[0], both
     return both - shared, both
 

@@ -63,12 +63,13 @@ def _exact_widest(
     floor = max(sketched - 2 * w.margin_at(work, sketched), known - w.margin_at(work, known))
     for at in range(start, stop, lanes.WIDTH):
         for r in range(rows.size if known < work.ceiling else 0):
-            bits = lanes.as_bits(
-                distances(work.source, rows[r], work.columns, at, stop - at) >= floor
-            )
-            if bits:  # usually one lane, and others would only make R's own steps likelier
-                first = at + lanes.lowest_bit(bits)
-                count = 1 if bits & (bits - 1) == 0 else at + lanes.WIDTH - first
+            swept = distances(work.source, rows[r], work.columns, at, stop - at)
+            bits = lanes.as_bits((swept >= floor) & lanes.first_lanes(stop - at))
+            while bits:  # usually one lane, and others would only make R's own steps likelier
+                first, bits = at + lanes.lowest_bit(bits), bits & (bits - 1)
+                count = 1
+                if bits and work.exact_points.size:  # sparse rows go one by one in any case
+                    count, bits = at + lanes.WIDTH - first, 0
                 found = w.exact(work, rows[r], first, min(count, stop - first))
                 known = max(known, lanes.largest(found))
     return known

@@ -49,7 +49,7 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     grain = distances.grain(duplicates.near is not None)
     if sketch and sketch.margin:
         # Moving the features with each split would cost more than all the stored sweeps.
-        exact = formulas.gathering(distances.source) if keep else distances.source
+        exact = formulas.gathering(distances.source) if keep or not p else distances.source
     else:
         exact, grain = swept.source, grain or (swept.grain() if keep else 0.0)
     ready_to_accumulate(swept.source)

@@ -70,6 +70,7 @@ class Workspace(NamedTuple):
     exact_formula: int
     exact_points: Doubles
     exact_parameters: Doubles
+    exact_stored: Doubles
     exact_from: int  # the line of `columns` at which the exact ones start
     columns: Doubles  # the sketch's, and below them any others that the exact distances need
     sums: Doubles
@@ -91,9 +92,7 @@ class Workspace(NamedTuple):
 @inlined
 def exact_distances(work: Workspace) -> tuple[Source, Doubles]:
     """Return the source and the columns that give R's own distances."""
-    source = Source(
-        work.exact_formula, work.exact_points, work.exact_parameters, work.source.stored
-    )
+    source = Source(work.exact_formula, work.exact_points, work.exact_parameters, work.exact_stored)
     return source, work.columns[work.exact_from :]
 
 
@@ -143,6 +142,7 @@ def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspac
         source.formula,
         source.points,
         source.parameters,
+        source.stored,
         exact_from,
         columns,
         sums,

@@ -165,7 +165,7 @@ class Diana(ClusterMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p), DataFrame or Dissimilarity
+        X : array-like or sparse matrix of shape (n, p), DataFrame or Dissimilarity
             As for `diana`, which refuses two rows that have no observed column in common. Here
             the emptier row is set aside as -1 with a warning, for up to a tenth of the rows.
         y : ignored
@@ -210,7 +210,7 @@ class Diana(ClusterMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (m, p) or DataFrame
+        X : array-like or sparse matrix of shape (m, p), or DataFrame
             A DataFrame needs the fitted columns, in any order. After a fit on dissimilarities,
             the matrix of shape (m, n) from each new row to each row given to `fit`.
 

@@ -280,7 +280,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (m, p) or DataFrame
+        X : array-like or sparse matrix of shape (m, p), or DataFrame
             After a fit on dissimilarities or affinities, the matrix of shape (m, n) from each
             new row to each fitted one.
 
