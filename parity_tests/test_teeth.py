@@ -160,11 +160,11 @@ GROUPS = [
             "if False and line",
             SMALL("normal-pearson"),
         ),
-        "hclust's tie goes to the highest": (
+        "a merged cluster wins a tie": (
             JOINING,
-            "if gap[k] < gap[live[at]]:",
-            "if gap[k] <= gap[live[at]] and nearest[k] >= 0:",
-            "parity_tests/test_live_r.py::test_hclust[complete]",
+            "if k < i and found < gap[k]:",
+            "if k < i and found <= gap[k]:",
+            "parity_tests/test_live_r.py::test_hclust[single]",
         ),
     },
     {

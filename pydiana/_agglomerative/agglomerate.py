@@ -7,24 +7,35 @@ import numpy as np
 
 from pydiana._dissimilarity import PLATFORMS, Distances
 from pydiana._input import pair_offsets
-from pydiana._runtime import Doubles, Indices, inlined, kernel, lanes, progress_bar
+from pydiana._runtime import (
+    WIDTH,
+    Doubles,
+    Indices,
+    inlined,
+    kernel,
+    lanes,
+    progress_bar,
+    subroutine,
+)
 from pydiana._tree import Tree
 
 METHODS = ("single", "complete", "average", "mcquitty", "centroid", "median", "ward.D", "ward.D2")
 _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _CENTROID, _MEDIAN = range(6)
+_AHEAD = 16
 _PAIRS_PER_CALL = 2**22  # short calls let Ctrl-C through
 
 
 class _Clusters(NamedTuple):
     """A cluster goes by its lowest row."""
 
-    d: Doubles  # condensed, and updated in place
+    d: Doubles  # one line, condensed and updated in place; infinite to an absorbed cluster
     starts: Indices
     live: Indices  # those not yet absorbed come first, ascending
     node: Indices  # its number in the linkage matrix
     size: Doubles
-    nearest: Indices  # the first of the nearest later clusters, or -1 if that is not known
-    gap: Doubles  # the distance to it
+    nearest: Indices  # the first of the nearest later clusters
+    gap: Doubles  # one line: the distance to it
+    stale: Indices  # scratch
     linkage: Doubles
 
 
@@ -36,8 +47,8 @@ def agglomerate(
     if squared:
         d *= d
     rows, linkage = np.arange(n), np.zeros((n - 1, 4))
-    state = rows, rows.copy(), np.ones(n), np.full(n, -1), np.full(n, np.inf)
-    clusters, heights = _Clusters(d, pair_offsets(n), *state, linkage), np.empty(n - 1)
+    state = rows, rows.copy(), np.ones(n), np.full(n, -1), np.empty((1, n)), rows.copy()
+    clusters, heights = _Clusters(d[None], pair_offsets(n), *state, linkage), np.empty(n - 1)
     update, fused = METHODS.index(method), PLATFORMS[distances.platform].fused
     step = 1 + _PAIRS_PER_CALL // n
     if step >= n and not progress:  # a short fit skips the bar's import
@@ -85,6 +96,29 @@ def _updated(
     return _add_product(weighted, -k, between, fused) / (i + j + k)
 
 
+@subroutine
+def _first_least(line: Doubles, start: int, stop: int) -> tuple[int, float]:
+    """Return the first place of the least value in a range, and that value."""
+    negated = lanes.repeat(-np.inf)
+    for at in range(start, stop, WIDTH):
+        values = lanes.load_first(line, 0, at, stop - at) * -1.0
+        negated = lanes.larger(lanes.where(lanes.first_lanes(stop - at), values, -np.inf), negated)
+    least = 0.0 - lanes.largest(negated)
+    for at in range(start, stop, WIDTH):
+        reached = lanes.load_first(line, 0, at, stop - at) * -1.0 >= -least
+        bits = lanes.as_bits(reached & lanes.first_lanes(stop - at))
+        if bits:
+            return at + lanes.lowest_bit(bits), least
+    return stop, least
+
+
+@inlined
+def _find_nearest(clusters: _Clusters, k: int) -> None:
+    start = clusters.starts[k]
+    at, least = _first_least(clusters.d, start + k + 1, start + clusters.starts.size)
+    clusters.nearest[k], clusters.gap[0, k] = at - start, least
+
+
 @kernel
 def _join(
     clusters: _Clusters, first: int, last: int, update: int, fused: bool, heights: Doubles
@@ -94,35 +128,38 @@ def _join(
     Each cluster remembers its nearest later one, and ties go to the lowest rows. That gives
     R's trees on tied data, where scipy's `linkage` joins in another order and gives others.
     """
-    d, starts, live, node, size, nearest, gap, linkage = clusters
-    n = starts.size
+    _, starts, live, node, size, nearest, gaps, stale, linkage = clusters
+    n, d, gap = starts.size, clusters.d[0], gaps[0]
+    for k in range(0 if first else n):
+        _find_nearest(clusters, k)
     for row in range(first, last):
-        count, at = n - row, 0
-        for a in range(count):
-            k = live[a]
-            if nearest[k] < 0:
-                least, start = np.inf, starts[k]
-                for b in range(a + 1, count):
-                    if d[start + live[b]] < least:
-                        least, nearest[k] = d[start + live[b]], live[b]
-                gap[k] = least
-            if gap[k] < gap[live[at]]:
-                at = a
-        i = live[at]
-        j, height = nearest[i], gap[i]
+        i, height = _first_least(gaps, np.intp(0), n)
+        j, count = nearest[i], n - row - 1
         # In this order, the leaves lie as in R.
         linkage[row, 0], linkage[row, 1] = min(node[i], node[j]), max(node[i], node[j])
-        heights[row] = height
-        for a in range(np.searchsorted(live[:count], j), count - 1):
-            live[a] = live[a + 1]
-        for k in live[: count - 1]:
-            if k == i:
+        heights[row], size_i, size_j = height, size[i], size[j]
+        at_i, at_j = np.searchsorted(live[:count], i), np.searchsorted(live[:count], j)
+        for at in range(at_j, count):
+            live[at] = live[at + 1]
+        d[starts[i] + j] = gap[j] = np.inf
+        stale[0], stales = i, 1
+        for at in range(at_j):
+            if at + _AHEAD < at_j:  # each of these cells lies in another row, far from the last
+                lanes.prefetch(clusters.d, 0, starts[live[at + _AHEAD]] + j)
+                lanes.prefetch(clusters.d, 0, starts[live[min(at + _AHEAD, at_i)]] + i)
+            if at == at_i:
                 continue
-            cell = starts[min(i, k)] + max(i, k)
-            to_j = d[starts[min(j, k)] + max(j, k)]
-            d[cell] = _updated(update, fused, d[cell], to_j, height, size[i], size[j], size[k])
-            if k < i and d[cell] < gap[k]:
-                nearest[k], gap[k] = i, d[cell]
+            k = live[at]
+            cell, gone = starts[min(i, k)] + max(i, k), starts[k] + j
+            found = _updated(update, fused, d[cell], d[gone], height, size_i, size_j, size[k])
+            d[cell], d[gone] = found, np.inf
+            if k < i and found < gap[k]:
+                nearest[k], gap[k] = i, found
             elif nearest[k] == i or nearest[k] == j:
-                nearest[k] = -1
-        node[i], size[i], nearest[i] = n + row, size[i] + size[j], -1
+                stale[stales], stales = k, stales + 1
+        for k in live[at_j:count]:
+            cell, to_j = starts[i] + k, d[starts[j] + k]
+            d[cell] = _updated(update, fused, d[cell], to_j, height, size_i, size_j, size[k])
+        for k in stale[:stales]:
+            _find_nearest(clusters, k)
+        node[i], size[i] = n + row, size_i + size_j
