@@ -1,9 +1,8 @@
-"""Whole audits of 2,000 rows, beside one fit in R."""
+"""Whole audits, beside one fit in R. A search that finds nothing does all its work."""
 
 import subprocess
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +11,6 @@ from timing import HEADER, best_time, row
 
 import pydiana
 
-N = 2000
-table, frame = blobs(N), mixed(N)
-survey = np.random.default_rng(0).integers(1, 6, (N, 8))
-
 
 def labels_of(data, moved=0, **settings):
     labels = pydiana.diana(data, **settings).cut(4)
@@ -23,38 +18,42 @@ def labels_of(data, moved=0, **settings):
     return labels
 
 
-def command(data, labels):
-    """Return a call of the command, which starts Python, reads both files and writes the report."""
-    np.savetxt(folder / "data.csv", data, delimiter=",")
-    np.savetxt(folder / "labels.csv", labels, "%d")
-    arguments = [folder / "data.csv", "--claim", folder / "labels.csv", "--out", folder]
-
+def function(data, claim, verdict):
     def work():
-        run = subprocess.run([sys.executable, "-m", "pydiana", "audit", *arguments], **quiet)
-        assert b"Verdict: not_reproduced" in run.stdout, run.stderr
+        assert pydiana.audit(data, claim, progress=False).verdict == verdict
 
     return work
 
 
-quiet = {"capture_output": True, "check": False}
-cases = {
-    "labels that reproduce": (table, labels_of(table, stand=True), "reproduced"),
-    "false labels": (table, labels_of(table, 3), "not_reproduced"),
-    "a tree of other data": (table, pydiana.diana(table[::-1]), "not_reproduced"),
-    "a false silhouette, no k": (table, {"silhouette": "0.99999"}, "not_reproduced"),
-    "false labels, Likert": (survey, labels_of(survey, 3), "not_reproduced"),
-    "false labels, mixed": (frame, labels_of(frame, 3), "not_reproduced"),
-}
-pydiana.audit(frame[:50], pydiana.diana(table[:50]), progress=False)  # compiles
-theirs = best_time(in_r("cluster::diana(x)", table))
+def command(data, labels, folder):
+    """Return a call of the command, which starts Python, reads both files and writes the report."""
+    np.savetxt(folder / "data.csv", data, delimiter=",")
+    np.savetxt(folder / "labels.csv", labels, "%d")
+    arguments = [folder / "data.csv", "--claim", folder / "labels.csv", "--out", folder]
+    call = [sys.executable, "-m", "pydiana", "audit", *arguments]
+    return lambda: subprocess.run(call, capture_output=True, check=True)
+
+
+small, large, frame = blobs(200), blobs(2000), mixed(200)
+found, missed = "reproduced", "not_reproduced"
+for compiling in (small, frame):
+    pydiana.audit(compiling[:50], pydiana.diana(large[:50]), effort=0.2, progress=False)
 print(HEADER)
-for name, (data, claim, verdict) in cases.items():
-    found = []
-    audit = partial(pydiana.audit, data, claim, progress=False)
-    seconds = best_time(lambda audit=audit, found=found: found.append(audit().verdict))
-    assert set(found) == {verdict}, (name, found)
-    row(f"`audit`, n = 2,000, {name}", seconds, "one `diana` in R", theirs)
 with tempfile.TemporaryDirectory() as name:
-    folder = Path(name)
-    seconds = best_time(command(table, labels_of(table, 3)))
-row("`pydiana audit`, n = 2,000, false labels", seconds, "one `diana` in R", theirs)
+    cases = {
+        200: {
+            "a plain recipe": function(small, labels_of(small, stand=True), found),
+            "the same as a command": command(small, labels_of(small, stand=True), Path(name)),
+            "nothing found": function(small, labels_of(small, 3), missed),
+            "nothing found, mixed": function(frame, labels_of(frame, 3), missed),
+            "nothing found, a silhouette": function(small, {"silhouette": "0.99999"}, missed),
+        },
+        2000: {
+            "a plain recipe": function(large, labels_of(large, stand=True), found),
+            "nothing found": function(large, labels_of(large, 3), missed),
+        },
+    }
+    for n, works in cases.items():
+        theirs = best_time(in_r("cluster::diana(x)", blobs(n)))
+        for title, work in works.items():
+            row(f"`audit`, n = {n:,}, {title}", best_time(work), "one `diana` in R", theirs)

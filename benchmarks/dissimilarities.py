@@ -1,7 +1,8 @@
-"""`daisy` and `dist` beside R, scipy and the gower package."""
+"""`daisy`, `dist` and `hclust` beside R, scipy, fastcluster and the gower package."""
 
 from functools import partial
 
+import fastcluster
 import gower
 import numpy as np
 from inputs import blobs, in_r, mixed, seconds_in_r
@@ -36,10 +37,11 @@ for metric, scipys, options in (
     ("canberra", "canberra", {}),
     ("binary", "jaccard", {}),
     ("minkowski", "minkowski", {"p": 3}),
+    ("bray", "braycurtis", {}),
     ("cosine", "cosine", {}),
     ("pearson", "correlation", {}),
 ):
-    data = table > 0 if metric == "binary" else table
+    data = {"binary": table > 0, "bray": np.abs(table)}.get(metric, table)
     ours, theirs = (
         timed(pydiana.dist, data, metric, **options),
         timed(pdist, data, scipys, **options),
@@ -57,3 +59,21 @@ for metric in ("kendall", "spearman"):
     row(
         f"`dist`, {metric}, 3,000 rows of 20", timed(pydiana.dist, genes, metric), "R `cor`", theirs
     )
+
+many = np.random.default_rng(0).normal(size=(15_000, 20))
+euclidean = timed(pydiana.diana, many)
+for metric in ("pearson", "spearman", "kendall"):
+    ours = timed(pydiana.diana, many, metric)
+    row(f"`diana`, {metric}, 15,000 rows of 20", ours, "pydiana, Euclidean", euclidean)
+for metric in ("euclidean", "pearson"):
+    ours = timed(pydiana.diana, many, metric, scaling="zscore", platform="linux-arm64")
+    theirs = timed(pydiana.diana, many, metric, scaling="zscore")
+    row(f"`diana`, {metric}, 15,000 rows of 20, linux-arm64", ours, "pydiana, x86-64", theirs)
+
+for n in (50, 5000):
+    data = blobs(n)
+    for method, in_scipy in (("average", "average"), ("ward.D2", "ward")):
+        ours, work = timed(pydiana.hclust, data, method), f"`hclust`, {method}, n = {n:,}"
+        row(work, ours, "fastcluster", timed(fastcluster.linkage, data, in_scipy))
+        call = f"hclust(dist(x), '{method}')"
+        row(work, ours, "R", seconds_in_r(call, data) if n < 100 else best_time(in_r(call, data)))
