@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from pydiana._files import write_rds as write_rds
     from pydiana._input import Dissimilarity as Dissimilarity
     from pydiana._parity import Parity as Parity
+    from pydiana._parity import ScriptParity as ScriptParity
     from pydiana._parity import parity as parity
     from pydiana._recipe import Recipe as Recipe
     from pydiana._tree import Split as Split
@@ -68,7 +69,7 @@ _EXPORTS = {
     "_estimators": ["ApolloniusSpectral", "Diana"],
     "_files": ["read_rds", "read_table", "write_rds"],
     "_input": ["Dissimilarity"],
-    "_parity": ["Parity", "parity"],
+    "_parity": ["Parity", "ScriptParity", "parity"],
     "_recipe": ["Recipe"],
     "_tree": ["Split", "Tree"],
     "_validation": ["Validation", "validate"],

@@ -19,6 +19,7 @@ GAPS = X.mask(np.eye(36, 6, -3) > 0)
 WIDE = pd.DataFrame(RANDOM.normal(size=(20, 15))).add_prefix("x")
 PRESENCE = (X.median() < X).astype(int).assign(g=1)
 OUTLIERS = sorted(((X - X.mean()) / X.std()).abs().max(axis=1).nlargest(2).index)
+CODED = X.assign(kind=[1, 2, 5] * 12, grade=[1, 2, 3, 4] * 9)
 IRIS = load_iris(as_frame=True)
 
 # The raw table, the authors' tree, and the recipe that says what they did.
@@ -44,6 +45,16 @@ ANALYSES = {
         X,
         diana(X.drop(OUTLIERS), scaling="zscore"),
         Recipe(scaling="zscore", exclude=tuple((None, name) for name in OUTLIERS)),
+    ),
+    "codes as factors": (
+        CODED,
+        diana(CODED, "gower", types={"factor": ["kind"]}),
+        Recipe("gower", factors=("kind",)),
+    ),
+    "distances as data": (
+        X,
+        diana(np.c_[pydiana.dist(X, scaling="zscore").square(), np.zeros(36)]),
+        Recipe(scaling="zscore", distances_as_data=True),
     ),
     "first rows": (X, diana(X[:20]), Recipe(first_rows=20)),
     "transposed": (WIDE, diana(WIDE.T, scaling="zscore"), Recipe(scaling="zscore", transpose=True)),
@@ -75,6 +86,7 @@ def audit(*arguments, **options):
     return pydiana.audit(*arguments, **options, n_jobs=1)
 
 
+@pytest.mark.filterwarnings("ignore:.*looks like distances")
 @pytest.mark.parametrize("name", ANALYSES)
 def test_what_authors_do_is_found_and_given_as_python(name):
     data, tree, recipe = ANALYSES[name]

@@ -37,7 +37,7 @@ def is_slow(n: int, recipe: Recipe) -> bool:
 
 def reordering(chosen: Table | Distances, recipe: Recipe) -> Callable[[Indices], Distances]:
     """Return the recipe's distances as a function of the order of the rows."""
-    if recipe.scaling in ("none", "minmax"):
+    if recipe.scaling in ("none", "minmax") and not recipe.distances_as_data:
         return distances_by(chosen, recipe).subset
     return partial(reordered, chosen, recipe)  # a mean's last bit depends on the order
 

@@ -58,11 +58,14 @@ class SearchSpace:
             variations.transforms(data, base),
             variations.methods(),
             variations.slips(data, base, identifiers, has_row_numbers)
+            + variations.factors(data, base)
             + variations.platforms(other_platforms),
             self._metrics,
             self._scalings,
         ]
-        rows = variations.rows(data, base, claim.count)
+        rows = variations.rows(data, base)
+        if not claim.by_position:  # a list of labels that is a little short is more likely cut off
+            rows += variations.outliers_dropped(data, base, claim.count)
         columns = [
             choice._replace(cost=choice.cost + _DOUBTFUL * at)
             for at, each in enumerate(bases)
@@ -140,6 +143,7 @@ class SearchSpace:
         per_pair = (
             (terms + 8) * slower + 40 * (recipe.power != 1) + 150 * (recipe.method != "diana")
         )
+        per_pair += n * recipe.distances_as_data
         fit = 300 + n * (0.9 + 0.03 * p) + 9e-5 * n * n * per_pair
         figures = self.claim.figures
         if figures.dc is None and self.claim.count is None:  # nothing cheaper rules a recipe out
@@ -189,7 +193,11 @@ class SearchSpace:
             return False
         if recipe.method != "diana" and recipe.nesting != "r":
             return False
-        if recipe.transpose and recipe.left_in:
+        if recipe.transpose and (recipe.left_in or recipe.factors or recipe.distances_as_data):
+            return False
+        if recipe.factors and (metric != "gower" or recipe.categories == "codes"):
+            return False
+        if recipe.distances_as_data and (recipe.method != "diana" or recipe.power != 1):
             return False
         stores = recipe.method != "diana" or recipe.power != 1
         return not (stores and self.data.n > MATRIX_ROWS and not recipe.transpose)

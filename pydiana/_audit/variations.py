@@ -33,6 +33,7 @@ _ALL_SUBSETS = 12  # columns
 _MOST_LEVELS, _MOST_CODES = 12, 6  # of a column by which rows may be chosen: categories; numbers
 _ROUND_COUNTS = (10, 15, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150, 200, 250, 300, 500, 1000)
 _SUSPECTS = (5, 200, 25, 12)  # rows, by the number that the claim lacks; 0 if it does not tell
+_AS_DATA_UP_TO = 500  # rows; the time is cubic
 _MOST_OPTIONS = 5000  # of one kind
 _METRICS = {
     "euclidean": 0,
@@ -173,6 +174,8 @@ def slips(
         return found
     if np.isnan(data.values).any():
         found.append(Variation(1, "missing values as dist() treats them", [{"by_dist": True}], 0))
+    if data.n <= _AS_DATA_UP_TO:
+        found.append(Variation(3, "distances taken for data", [{"distances_as_data": True}]))
     left_in = {"row_numbers": 2.5 if numbered else 4.5}
     named = replace(base, left_in="row_names")
     if (identifying_numbers(data, named) != np.arange(1, data.n + 1)).any():
@@ -185,14 +188,29 @@ def slips(
     ]
 
 
+def factors(data: Table | Distances, base: Recipe) -> list[Variation]:
+    """A file does not say which columns of a few whole numbers the authors made factors."""
+    if isinstance(data, Distances) or data.schema.width > 100:
+        return []
+    names, coded = column_names(data), []
+    for k in set(kept_columns(data, base)) - set(data.schema.special):
+        levels = np.unique(data.values[~np.isnan(data.values[:, k]), k])
+        if 2 < len(levels) <= _MOST_CODES and not (levels % 1).any():  # two compare alike anyway
+            coded.append(k)
+    sizes = range(len(coded), 0, -1) if len(coded) <= _MOST_CODES else (len(coded), 1)
+    sets = (each for size in sizes if size for each in itertools.combinations(sorted(coded), size))
+    options = ({"factors": tuple(names[k] for k in each)} for each in sets)
+    return _many(1, "coded columns as factors", options)
+
+
 def platforms(others: Sequence[str]) -> list[Variation]:
     """Another machine is a likely cause, but of small differences. So it stands alone here."""
     options = [{"platform": name} for name in others]
     return [Variation(0.3, "R on another platform", options, MOST_STEPS)] * bool(options)
 
 
-def rows(data: Table | Distances, base: Recipe, count: int | None) -> list[Variation]:
-    """Ways to choose rows, beyond those that the authors state. They may report a `count`."""
+def rows(data: Table | Distances, base: Recipe) -> list[Variation]:
+    """Ways to choose rows, beyond those that the authors state."""
     if isinstance(data, Distances):
         return [NO_STEP]
     found, names = [NO_STEP], column_names(data)
@@ -201,7 +219,6 @@ def rows(data: Table | Distances, base: Recipe, count: int | None) -> list[Varia
         found.append(Variation(0.5, "complete rows", [{"complete_rows": "table"}], 0))
     heads = ({"first_rows": count} for count in _ROUND_COUNTS if count < data.n)
     found += _many(2, "the first rows", heads)
-    found += _outliers_dropped(data, base, count)
     levels: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
     for k in range(min(data.schema.width, 100)):
         distinct = np.unique(data.values[:, k])
@@ -231,8 +248,10 @@ def rows(data: Table | Distances, base: Recipe, count: int | None) -> list[Varia
     return found
 
 
-def _outliers_dropped(data: Table, base: Recipe, count: int | None) -> list[Variation]:
-    """Authors drop a few rows by name, and mostly those that stand out."""
+def outliers_dropped(data: Table | Distances, base: Recipe, count: int | None) -> list[Variation]:
+    """Authors drop a few rows by name, and mostly those that stand out. `count` rows remain."""
+    if isinstance(data, Distances):
+        return []
     kept = kept_rows(data, base)
     values = data.values[np.ix_(kept, measured_columns(data.schema))]
     if not values.size or not 0 < (lacking := len(kept) - (count or len(kept) - 1)) <= FEW_ROWS:

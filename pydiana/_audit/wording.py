@@ -126,6 +126,8 @@ def cautions(found: Outcome, claim: Claim, cut: Cut, fragility: Sequence[Disturb
         )
     if claim.covered < claim.n and not recipe.min_size:
         said.append(f"The claim covers {claim.covered:,} of the {claim.n:,} clustered rows.")
+    if recipe.distances_as_data:
+        said.append("The recipe clusters a distance matrix as data, which is usually a mistake.")
     if recipe.categories == "codes":
         said.append(
             "The recipe takes category codes for numbers, as R's diana does without a word, "

@@ -13,7 +13,7 @@ _VECTOR = re.compile(r"\s*\[(\d+)\]\s+(.*)")
 _SUBJECTS = {  # None is printed beside these, and is no part of a claim about DIANA
     "cophenetic": r"cophenetic|\bcpcc\b",
     "silhouette": r"silhouette|avg\.width|sil_width",
-    "dc": r"divisi\w+ coef|\bdc\b|\bcoef\(",
+    "dc": r"divisi\w+ coef|\bdc\b|\bcoef\(|\bdiana(?= +0\.\d+ *$)",
     None: r"agglomerative|\bac\b|\bdunn|\brand\b|\bari\b|accuracy|purity|"
     r"\border\b|\bheights?:?\s*$|\$height|\bmerge\b",
 }
@@ -60,6 +60,9 @@ def parse_printed(text: str) -> dict[str, Any] | None:
         elif lines[at].strip():
             subject = _sentence(lines[at], subject, found)
         at += used or 1
+    # Whole numbers that nothing names may be dimensions, heights or an order. Alone they are sizes.
+    if (counts := found.pop("counts", None)) and found.keys() <= {"k"}:
+        found["sizes"] = counts
     if len(found.get("labels", ())) < sum(map(int, found.get("sizes", ()))):
         found.pop("labels", None)  # only their head was printed
     if "labels" in found or "sizes" in found:
@@ -113,18 +116,15 @@ def _vector(lines: list[str], subject: str | None, found: dict[str, Any]) -> int
             )
     elif len(cells) > 1 and all(map(str.isdecimal, cells)):
         is_cut = subject != "sizes" and _is_cutree(cells)
-        found.setdefault("labels" if is_cut else "sizes", cells)
+        found.setdefault("labels" if is_cut else "sizes" if subject == "sizes" else "counts", cells)
     return used
 
 
 def _members(lines: list[str], found: dict[str, Any]) -> int:
     """Take lines such as ``Cluster 1: Ohio, Utah``, and count them."""
     matches = list(takewhile(bool, map(_MEMBERS.fullmatch, lines)))
-    lists = [
-        (each[1], re.split(r",\s*" if "," in each[2] else r"\s+", each[2]))
-        for each in matches
-        if each
-    ]
+    between = r",\s*" if any("," in line for line in lines[: len(matches)]) else r"\s+"
+    lists = [(each[1], re.split(between, each[2])) for each in matches if each]
     said = (re.fullmatch(r"(?:[nN] ?= ?)?(\d+)(?: \D.*)?", " ".join(names)) for _, names in lists)
     counts = [match[1] for match in said if match]
     labels = {name.rstrip("."): cluster for cluster, names in lists for name in names}

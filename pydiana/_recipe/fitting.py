@@ -13,7 +13,7 @@ from pydiana._dissimilarity import (
     settled,
 )
 from pydiana._divisive import fit, fit_no_splinter
-from pydiana._input import Dissimilarity, Table
+from pydiana._input import Dissimilarity, Table, as_table
 from pydiana._recipe.recipe import Recipe
 from pydiana._recipe.selection import after_selection
 from pydiana._recipe.transformation import transformed
@@ -31,6 +31,10 @@ def distances_by(data: Table | Distances, recipe: Recipe, n_jobs: int | None = 1
         measure = Measure(recipe.metric, recipe.scaling, recipe.p, weights, recipe.platform)
         style: Style = "dist" if recipe.by_dist else "diana"
         data = distances_in(table, learn_encoding(table, settled(table, measure), style))
+    if recipe.distances_as_data:
+        matrix = as_table(Dissimilarity(data.usable_condensed(n_jobs)).square())
+        rows = matrix._replace(names=data.names, first_row=data.first_row)
+        return distances_by(rows, Recipe(platform=recipe.platform))
     if recipe.power == 1:
         return data if data.platform == recipe.platform else replace(data, platform=recipe.platform)
     plain = Dissimilarity(data.condensed(n_jobs), data.names, data.metric)

@@ -43,12 +43,13 @@ def python_code(data: Table | Distances, recipe: Recipe, k: int) -> str | None:
     else:
         lines += _table_lines(data, recipe)
         given, settings = "x", _settings(selected(data, recipe), after_selection(recipe))
-        if recipe.by_dist or recipe.power != 1:
+        if recipe.by_dist or recipe.power != 1 or recipe.distances_as_data:
             maker = "daisy" if recipe.metric == "gower" else "dist"
             given, settings = _call(maker, "x", settings | _platform(recipe)), {}
     if recipe.power != 1:
         given += f" ** {recipe.power:g}"
-    if recipe.method != "diana" or given == "x":
+    given += ".square()" * recipe.distances_as_data
+    if recipe.method != "diana" or given == "x" or recipe.distances_as_data:
         settings |= _platform(recipe)
     if recipe.method != "diana":
         settings["method"] = recipe.method

@@ -72,12 +72,15 @@ def r_fit(data: Table | Distances, recipe: Recipe) -> list[str]:
         else:
             lines += _matrix_lines(table.schema)
             by_diana = recipe.metric in ("euclidean", "manhattan") and not recipe.by_dist
-            if by_diana and recipe.method == "diana" and recipe.power == 1:
+            as_they_are = recipe.power == 1 and not recipe.distances_as_data
+            if by_diana and recipe.method == "diana" and as_they_are:
                 stand = recipe.scaling == "stand"
                 settings = f'metric = "{recipe.metric}", stand = {str(stand).upper()}'
                 lines += [] if stand else _scaling_lines(recipe)
                 return [*lines, f"fit <- diana(x, {settings}, keep.diss = TRUE)", "d <- fit$diss"]
             lines += [*_scaling_lines(recipe), f"d <- {_distance_call(recipe, by_diana)}"]
+    if recipe.distances_as_data:
+        return [*lines, "fit <- diana(as.matrix(d), keep.diss = TRUE)", "d <- fit$diss"]
     if recipe.power != 1:
         lines.append(f"d <- d^({r_numbers([recipe.power])})")
     fits = {"diana": "diana(d, diss = TRUE)", "no_splinter": "never_grow_splinter(d)"}

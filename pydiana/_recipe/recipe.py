@@ -84,6 +84,8 @@ class Recipe:
         Only so many of the data's first rows are kept.
     drop : tuple of str
         The columns that are left out.
+    factors : tuple of str
+        Columns of numbers that Gower's coefficient takes as categories.
     complete_rows : bool or "table"
         Whether rows with a missing value are left out, as by R's ``na.omit``: in a clustered
         column or, for "table", in any column.
@@ -98,6 +100,9 @@ class Recipe:
         For Gower's coefficient. Other columns weigh 1.
     power : float
         Each distance is raised to it.
+    distances_as_data : bool
+        Whether the rows of the distance matrix are clustered as points, as R's ``diana`` does
+        with a matrix unless it is told ``diss = TRUE``.
     platform : {"x86-64", "linux-arm64", "macos-arm64"}
         The machine whose R is reproduced.
     k, height : int, float, "dc" or None
@@ -120,12 +125,14 @@ class Recipe:
     only: tuple[tuple[str | None, str], ...] = ()
     first_rows: int | None = None
     drop: tuple[str, ...] = ()
+    factors: tuple[str, ...] = ()
     complete_rows: bool | Literal["table"] = False
     transpose: bool | Literal["scaled"] = False
     transform: str | None = None
     p: float | None = None
     weights: tuple[tuple[str, float], ...] | None = None
     power: float = 1.0
+    distances_as_data: bool = False
     platform: str = DEFAULT_PLATFORM
     k: int | None = None
     height: Any = None
@@ -148,11 +155,13 @@ class Recipe:
             f"only the first {self.first_rows} rows": self.first_rows,
             "only the rows that are complete in the whole table": self.complete_rows == "table",
             f"the column{'s' * (len(self.drop) > 1)} {columns} left out": self.drop,
+            f"{listing([repr(name) for name in self.factors], 12)} taken as factors": self.factors,
             "complete rows only": self.complete_rows is True,
             "the table transposed": self.transpose is True,
             "the table transposed after scaling": self.transpose == "scaled",
             f"the {self.transform} of each value": self.transform,
             f"distances raised to the power {self.power:g}": self.power != 1,
+            "the distance matrix clustered as if it were data": self.distances_as_data,
             f"the arithmetic of R on {self.platform}": self.platform != DEFAULT_PLATFORM,
         }
         return [text for text, applies in words.items() if applies]

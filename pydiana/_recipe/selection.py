@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity import Distances, Measure, learn_encoding
-from pydiana._input import Schema, Table, row_numbers, unique_names
+from pydiana._input import Column, Schema, Table, row_numbers, unique_names
 from pydiana._recipe.recipe import Recipe
 from pydiana._recipe.transformation import transformed
 from pydiana._runtime import Doubles, Indices, Mask, counted
@@ -27,6 +27,8 @@ def selected(data: Any, recipe: Recipe) -> Any:
         table = table.take_rows(rows)
     if recipe.categories == "dropped":
         table = without_columns(table, [table.schema.labels[k] for k in table.schema.mixed])
+    if recipe.factors:
+        table = _with_factors(table, recipe.factors)
     if recipe.transpose == "scaled":
         table = transformed(_plain_numbers(table), recipe)
         measure = Measure("euclidean", recipe.scaling, platform=recipe.platform)
@@ -112,6 +114,16 @@ def without_columns(table: Table, dropped: Sequence[str]) -> Table:
     if not positions:
         raise ValueError("No column is left to cluster. Leave fewer out.")
     return table.take_columns(positions)
+
+
+def _with_factors(table: Table, names: Sequence[str]) -> Table:
+    schema, values = table.schema, table.values.copy()
+    special, declared = dict(schema.special), dict(schema.declared)
+    for k in (k for k, name in enumerate(column_names(table)) if name in names):
+        known = ~np.isnan(values[:, k])
+        levels, values[known, k] = np.unique(values[known, k], return_inverse=True)
+        special[k], declared[k] = Column("factor", tuple(levels.tolist())), "factor"
+    return table._replace(values=values, schema=replace(schema, special=special, declared=declared))
 
 
 def _plain_numbers(table: Table) -> Table:
