@@ -71,18 +71,30 @@ def test_where_the_bound_is_weakest(kind, metric, shape):
     assert_tree_of_its_distances(table(kind, *shape), metric)
 
 
-def test_roundings_that_all_go_one_way():
+def drifting_row(p):
     """Each later square lies just above half a unit of the sum, and R first rounds it to that."""
-    p, rng = 2000, np.random.default_rng(0)
     roots = np.sqrt((np.arange(1, 400) + 0.5) * 2.0**-52)
     root = next(x for x in roots if x * x * 2**52 % 2 == 0.5 and _above_its_square(x))
-    rows = rng.normal(size=(100, p)) * 1e-3
+    row = np.append(1.0, np.full(p - 1, root))
+    return row, pydiana.dist([row, row * 0]).values[0]
+
+
+def test_roundings_that_all_go_one_way():
+    """The sketch takes row 1 for the farthest from row 0, and R row 2."""
+    rows = np.random.default_rng(0).normal(size=(100, 2000)) * 1e-3
     rows[:, 0] += 0.5
     rows[:3] = 0.0
-    rows[1], rows[1, 0] = root, 1.0
-    rows[2, 0] = pydiana.dist(rows[:2]).values[0] + 2.0**-46
-    exact = as_distances(rows)
-    assert exact.block(np.array([0]), np.arange(3)).argmax() == 2
+    rows[1], length = drifting_row(2000)
+    rows[2, 0] = length + 2.0**-46
+    assert_tree_of_its_distances(rows, "euclidean")
+
+
+def test_roundings_that_would_change_the_seed():
+    rows = np.zeros((100, 10_000))
+    rows[:, 8000:] = 1.0  # or they would count as sparse
+    rows[1, :8000], length = drifting_row(8000)
+    rows[2, 0] = -length - 2.0**-44
+    assert pydiana.diana(rows).splits[0].seed == 2
     assert_tree_of_its_distances(rows, "euclidean")
 
 

@@ -4,8 +4,6 @@ The owner works through its own job and waits only for chunks that another threa
 a busy machine slows a fit no more than it must.
 """
 
-import numpy as np
-
 from pydiana._dissimilarity import (
     OBJECT,
     accumulate,
@@ -75,8 +73,8 @@ def _exact_widest(
     return known
 
 
-@subroutine
-def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
+@w.linked
+def run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> float:
     control, job_results = work.control, work.job_results
     start, stop, count = control[owner, w.FIRST], control[owner, w.LAST], control[owner, w.COUNT]
     first, size = chunk * control[owner, w.CHUNK], control[owner, w.CHUNK]
@@ -85,7 +83,7 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
             position = work.clusters[w.PENDING, k]
             moved = control[owner, w.LINE]
             work.sums[w.SCORE, position] = _recheck(work, position, start, stop, moved)
-        return
+        return 0.0
     both_ways = count if control[owner, w.JOB] == SWEEP_BOTH_WAYS else 0
     row_sums = job_results[me, 1 + w.BATCH_LIMIT : 1 + w.BATCH_LIMIT + both_ways]
     first += start - start % size  # so that chunks start on cache lines
@@ -106,6 +104,10 @@ def _run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> None:
             job_results[owner, 1 + r] += row_sums[r]
             row_sums[r] = 0.0
         unlock(control, owner)
+    return 0.0
+
+
+_run_chunk = run_chunk.call
 
 
 @pasted
@@ -118,7 +120,7 @@ def help_with(work: Workspace, me: int, owner: int) -> bool:
             # the next each finds its part of the cluster in its own cache.
             chunk = taken if me == owner else atomics.add(work.control, owner, w.BACK, -1) - 1
             if not atomics.read(work.control, 0, w.HALTED):
-                _run_chunk(work, me, owner, chunk)
+                _run_chunk((work, me, owner, chunk))
             atomics.add(work.control, owner, w.DONE, 1)
             taken += 1
     return taken > 0
@@ -155,7 +157,7 @@ def _run_posted(work: Workspace, me: int) -> None:
         items, size = stop - start, block_width(work.source, count) or tiles
     if items <= size:
         control[me, w.CHUNK] = stop  # one chunk holds it all
-        _run_chunk(work, me, me, np.intp(0))  # a plain 0 would compile it a second time
+        _run_chunk((work, me, me, 0))
         return
     chunks = (items - 1 + (0 if job == RECHECK else start % size)) // size + 1
     control[me, w.CHUNK], control[me, w.DONE], control[me, w.BACK] = size, 0, chunks

@@ -141,8 +141,10 @@ def _sum_leader(work: Workspace, leader: int, start: int, stop: int, moved: int)
     _add_up(work, stop - moved, stop)
 
 
-@subroutine
-def score_followers(work: Workspace, me: int, start: int, stop: int, count: int, moved: int) -> int:
+@w.linked
+def score_followers(
+    work: Workspace, me: int, start: int, stop: int, count: int, moved: int
+) -> float:
     """Set R's score of those of the `count` pending positions that follow a leader.
 
     Return how many stay pending. A search for followers that fails is not repeated until plain

@@ -14,6 +14,7 @@ from pydiana._runtime import inlined, lanes, pasted, subroutine
 EPSILON = float(np.finfo(np.float64).eps)
 _UNDERFLOW = float(np.finfo(np.float64).smallest_normal)
 NOBODY, UNDECIDED = -1, -2
+_score_followers = mass_ties.score_followers.call
 
 
 @inlined
@@ -144,7 +145,7 @@ def choose(
             work.clusters[w.PENDING, start + k] = listed[k]
         pending = count
         if count >= mass_ties.FEWEST_FOLLOWERS and size >= mass_ties.FEWEST_MEMBERS:
-            pending = mass_ties.score_followers(work, me, start, stop, count, moved)
+            pending = int(_score_followers((work, me, start, stop, count, moved)))
         jobs.run(work, me, jobs.RECHECK, start, stop, pending, moved)
     winner, best = NOBODY, 0.0 if moved else -np.inf
     for k in range(count):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from pydiana._divisive import jobs
+from pydiana._divisive import jobs, mass_ties
 from pydiana._divisive import workspace as w
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
@@ -69,8 +69,16 @@ def _serve(work: Workspace, me: int, patience: int) -> bool:
     return True
 
 
+def load_code(work: Workspace) -> None:
+    """Load what splitting calls through a pointer."""
+    jobs.run_chunk.load()
+    if len(work.source.points) >= mass_ties.FEWEST_MEMBERS:
+        mass_ties.score_followers.load()
+
+
 def split_here(work: Workspace) -> bool:
     """Run a short fit in the calling thread, deaf to Ctrl-C, and say whether it finished."""
+    load_code(work)
     _serve(work, 1, 1)
     return not work.control[0, w.HALTED]
 
@@ -85,6 +93,7 @@ def split_on_threads(work: Workspace, show: Callable[[int], None]) -> None:
         while not _serve(work, me, _IDLE_POLLS):
             time.sleep(1e-4)
 
+    load_code(work)
     _serve(work, 1, 0)  # compile here, where Ctrl-C can interrupt it
     threads = len(work.control) - 1
     with ThreadPoolExecutor(threads) as pool:

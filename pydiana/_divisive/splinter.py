@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pydiana._dissimilarity import OBJECT
+from pydiana._dissimilarity import OBJECT, accumulate
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.look_ahead import add_mover
@@ -16,9 +16,10 @@ from pydiana._divisive.rounding_filter import (
     score_all,
 )
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, pasted, subroutine
+from pydiana._runtime import atomics, inlined, pasted, subroutine
 
 _SHORTLIST_FROM = 1024  # members; a smaller cluster is swept after every move
+_ALONE_UP_TO = 512  # positions, whose sweep takes less time than posting it as a job
 _SAMPLE_RANK = 8
 _LOWEST = float(np.finfo(np.float64).min)
 
@@ -58,6 +59,17 @@ def _shortlist(
         for line in range(w.MOVED + 1):
             sums[line, first + k] = sums[line, listed[k]]
     return first + count, rival
+
+
+@inlined
+def _sweep(work: Workspace, me: int, start: int, stop: int, count: int) -> None:
+    """Add the distances from the `count` newest movers to the splinter sums."""
+    if stop - start > _ALONE_UP_TO or work.source.formula != work.exact_formula:
+        jobs.run(work, me, jobs.SWEEP, start, stop, count, w.SPLINTER)
+        return
+    rows, sums = work.control[me, w.BATCH : w.BATCH + count], work.sums
+    widest = accumulate(work.source, rows, work.columns, start, stop, sums, w.SPLINTER, sums[0, :0])
+    work.job_results[me, 0] = max(work.job_results[me, 0], widest)
 
 
 @pasted
@@ -104,13 +116,13 @@ def grow_splinter(
                 last, rival = _shortlist(work, me, start, stop, first, horizon)
                 rival += rounding_slack(size, horizon, error, top, margin, work.ratio)
                 rival += work.deficit * size / (size - horizon - 1)
-            jobs.run(work, me, jobs.SWEEP, first, last, 1, w.SPLINTER)
+            _sweep(work, me, first, last, 1)
         if not batched:
             break
         if looking_ahead:
             taken = add_mover(work, me, start, stop, mover, moved, taken)
             continue
-        jobs.run(work, me, jobs.SWEEP, start, stop, batched, w.SPLINTER)
+        _sweep(work, me, start, stop, batched)
         if size >= _SHORTLIST_FROM and moved >= 16:
             grown = batch_limit + batch_limit // 4 + 1
             shrunk = max(2, (batch_limit + batched) // 2)

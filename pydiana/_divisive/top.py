@@ -11,6 +11,7 @@ from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
 from pydiana._divisive.fit import fit
 from pydiana._divisive.plan import plan_for
+from pydiana._divisive.schedule import load_code
 from pydiana._divisive.split import split
 from pydiana._divisive.workspace import Workspace
 from pydiana._runtime import kernel_in_place, pasted
@@ -27,6 +28,7 @@ def cut_top(distances: Distances, k: int, nesting: Nesting) -> w.Indices:
         return np.zeros(n, np.intp)
     if n <= _MOST_ROWS and p <= _MOST_FEATURES:
         work = w.make_workspace(plan_for(distances, 1), 1)
+        load_code(work)
         if _split_widest(work, 1, k, np.empty(n)):
             # Below the cut the heights stay 0, so this tree is good for that cut alone.
             order, heights = work.columns[OBJECT, :n], work.sums[w.HEIGHT, : n - 1]

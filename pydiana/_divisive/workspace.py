@@ -6,13 +6,15 @@ and the positions end as the leaf order.
 """
 
 import mmap
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numba import types
 
-from pydiana._dissimilarity import Source, aligned_zeros, as_columns, by_blocks, distances
+from pydiana._dissimilarity import Source, aligned_zeros, as_columns, by_blocks, distances, formulas
 from pydiana._divisive.plan import Plan
-from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, atomics, inlined, subroutine
+from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, Linked, atomics, inlined
 
 # Lines of `sums`, by position.
 TOTAL = 0  # running sum of distances to the whole cluster
@@ -89,6 +91,25 @@ class Workspace(NamedTuple):
     stored_apart: int
 
 
+_DOUBLES, _INDICES, _WHOLE, _REAL = (
+    types.float64[:, ::1],
+    types.intp[:, ::1],
+    types.intp,
+    types.float64,
+)
+_TABLES = _DOUBLES, _DOUBLES, _INDICES, _INDICES, _DOUBLES, _DOUBLES, _DOUBLES
+_BOUNDS = _WHOLE, _REAL, _REAL, _REAL, types.boolean, _REAL, _REAL, _WHOLE
+_TYPE = types.NamedTuple(
+    (formulas.SOURCE_TYPE, *formulas.SOURCE_TYPE, _WHOLE, *_TABLES, *_BOUNDS), Workspace
+)
+
+
+def linked(function: Callable[..., float]) -> Linked:
+    """Compile apart a function of a workspace and whole numbers. Call it as `Linked` says."""
+    wholes = [_WHOLE] * (function.__code__.co_argcount - 1)
+    return Linked(function, _REAL(_TYPE, *wholes), allocates=False)
+
+
 @inlined
 def exact_distances(work: Workspace) -> tuple[Source, Doubles]:
     """Return the source and the columns that give R's own distances."""
@@ -102,9 +123,9 @@ def margin_at(work: Workspace, distance: float) -> float:
     return work.margin + work.ratio * distance
 
 
-@subroutine
+@inlined
 def exact(work: Workspace, i: int, start: int, count: int) -> Lanes:
-    """Return R's distances from object i to sixteen positions, where a call costs little."""
+    """Return R's distances from object i to sixteen positions."""
     source, columns = exact_distances(work)
     if source.formula < 0 and atomics.add(work.control, 0, GATHERABLE, -min(count, WIDTH)) < 0:
         atomics.exchange(work.control, 0, HALTED, 1)

@@ -76,10 +76,10 @@ def kernel_in_place(function: Callable[..., Any]) -> Any:
     return kernel(function, _nrt=False)
 
 
-def callback(function: Callable[..., Any], signature: Any) -> Any:
+def callback(function: Callable[..., Any], signature: Any, allocates: bool) -> Any:
     """Compile a function that has a C address, and keep the machine code on disk if possible."""
     _require_compiler()
-    options = {"fastmath": False, "error_model": "numpy"}
+    options = {"fastmath": False, "error_model": "numpy", "_nrt": allocates}
     try:
         return cfunc(signature, cache=True, **options)(_stamped(function))
     except (OSError, RuntimeError):

@@ -1,7 +1,7 @@
 """`Linked`: compiled code that kernels reach through a pointer, and that compiles on demand.
 
-numba optimises a callee again in each of its callers. Large formulas that few fits use would
-thus double the first call of every fit.
+numba optimises a callee again in each of its callers. Large functions, and formulas that few fits
+use, would thus double the first call of every fit.
 """
 
 import ctypes
@@ -17,14 +17,16 @@ from pydiana._runtime.jit import callback
 
 
 class Linked:
-    """Wraps a function of a fixed signature, which returns a double or lanes and may allocate.
+    """Wraps a function of a fixed signature, which returns a double or lanes.
 
     Compiled code writes ``call((first, second, ...))``. That gives NaN until `load` has run in
     this process.
     """
 
-    def __init__(self, function: Callable[..., Any], signature: Any) -> None:
-        self._function, self._signature, self._address = function, signature, ctypes.c_void_p()
+    def __init__(
+        self, function: Callable[..., Any], signature: Any, allocates: bool = True
+    ) -> None:
+        self._recipe, self._address = (function, signature, allocates), ctypes.c_void_p()
         self._compiled: Any = None
         symbol = f"pydiana_{function.__name__}"
         binding.add_symbol(symbol, ctypes.addressof(self._address))
@@ -33,7 +35,7 @@ class Linked:
     def load(self) -> None:
         if not self._address:
             # A compiled function must outlive its callers, also if two threads both made one.
-            self._compiled = (compiled := callback(self._function, self._signature)), self._compiled
+            self._compiled = (compiled := callback(*self._recipe)), self._compiled
             self._address.value = compiled.address
 
 
