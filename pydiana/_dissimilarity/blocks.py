@@ -2,6 +2,7 @@
 
 One wide row's sums wait on each addition, and on the loads of the columns. Several rows share those
 loads and fill the waits. Each sum still runs in column order, so it has the bits of `distances`.
+`sweeps.py` compiles both functions, for Python and for compiled callers.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ from llvmlite import binding
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source
 from pydiana._dissimilarity.sparse_sums import row_sums, unpack
-from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, allocating, inlined, lanes, subroutine
+from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, inlined, lanes
 
 WIDE_FROM = 48  # columns
 # As many rows as have their sums in registers.
@@ -47,7 +48,6 @@ def _sums(
     return s0, s1, s2, s3, s4, s5, s6, s7
 
 
-@subroutine
 def fill_wide(
     source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
 ) -> None:
@@ -78,7 +78,6 @@ def fill_wide(
                     out[0, end - stop + column] = lanes.pick(found, column - at)
 
 
-@allocating
 def fill_sparse(
     source: Source, rows: Indices, starts: Indices, columns: Doubles, stop: int, out: Doubles
 ) -> None:

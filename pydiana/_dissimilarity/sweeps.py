@@ -13,6 +13,7 @@ from pydiana._runtime import (
     Doubles,
     Indices,
     Linked,
+    allocating,
     in_both,
     inlined,
     kernel,
@@ -24,6 +25,8 @@ from pydiana._runtime import (
 _LINE = 8  # doubles in a cache line
 _BLOCKS_FROM = 3  # wide rows
 _WIDE_COLUMNS, _SPARSE_COLUMNS = 256, 4096
+_fill_wide, _wide_within = kernel_in_place(fill_wide), subroutine(fill_wide)
+_fill_sparse, _sparse_within = kernel(fill_sparse), allocating(fill_sparse)
 
 
 def aligned_zeros(lines: int, length: int) -> Doubles:
@@ -116,9 +119,9 @@ def _linked_block(sparse: bool) -> Linked:
     ) -> float:
         taken, widest = np.empty((1, rows.size * (stop - start))), lanes.repeat(0.0)
         if sparse:
-            fill_sparse(source, rows, np.full(rows.size, start), columns, stop, taken)
+            _sparse_within(source, rows, np.full(rows.size, start), columns, stop, taken)
         else:
-            fill_wide(source, rows, np.full(rows.size, start), columns, stop, taken)
+            _wide_within(source, rows, np.full(rows.size, start), columns, stop, taken)
         for r in range(rows.size):
             row_sum = lanes.repeat(0.0)
             for at in range(start, stop, WIDTH):
@@ -169,9 +172,6 @@ def fill(
     if len(rows):
         blocks = _fill_sparse if source.formula == f.SPARSE else _fill_wide
         (blocks if by_blocks(source) else _fill)(source, rows, starts, columns, stop, out)
-
-
-_fill_wide, _fill_sparse = kernel_in_place(fill_wide.py_func), kernel(fill_sparse.py_func)
 
 
 @kernel
