@@ -24,9 +24,9 @@ METHOD = """\
 The hidden recipes are short R scripts on R's own data sets. A model wrote them in the style of
 published analyses, with no sight of the audit or of what it searches, and was asked to make about
 one in ten too elaborate to guess. The audit gets the raw table as a CSV file, the output as R
-printed it, and the settings that the text would state. The reader of printed output and the search were
-corrected with all three sets in view, so these figures flatter the audit. When the third set was
-still unseen, it explained 22 of those and misnamed one.
+printed it, and the settings that the text would state. The reader of printed output and the search
+were corrected with all three sets in view, so these figures flatter the audit. When the third set
+was still unseen, it explained 22 of those and misnamed one.
 
 | Result | Meaning |
 |---|---|
