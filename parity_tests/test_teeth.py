@@ -51,6 +51,10 @@ except AssertionError as error:
 
 
 CORRELATIONS, FORMULAS = "_dissimilarity/correlations.py", "_dissimilarity/formulas.py"
+MASS_TIES = "_divisive/mass_ties.py"
+TIED = "parity_tests/test_mass_ties.py::test_equidistant_but_for_a_few"
+WIDE = "parity_tests/test_wide_rows.py::test_roundings_that_{}".format
+SPARSE = "parity_tests/test_sparse_rows.py::test_{}".format
 JOINING = "_agglomerative/agglomerate.py"
 SELDOM = "parity_tests/test_correlations.py::test_roundings_that_seldom_show[{}]".format
 SMALL = "parity_tests/test_correlations.py::test_small_tables[2-{}]".format
@@ -96,6 +100,13 @@ GROUPS = [
             "total * used * 2.0 / (total * used + used)",
             "parity_tests/test_live_r.py::test_vegdist[ruzicka]",
         ),
+        "a term that lies halfway is skipped": (MASS_TIES, "if halfway or after", "if after", TIED),
+        "shared columns never cancel": (
+            "_dissimilarity/sketch.py",
+            "_EPSILON / sparse_sums.CANCELLED",
+            "_EPSILON",
+            SPARSE("the_sketch_where_it_nearly_cancels[10000-euclidean]"),
+        ),
         "no distance is negative": (
             "_divisive/plan.py",
             "-distances.lowest",
@@ -140,6 +151,19 @@ GROUPS = [
             "(weighted - k * between)",
             ON_ARM("Ward"),
         ),
+        "a skip leaves its binade": (MASS_TIES, "if reached < 2 * binade:", "if True:", TIED),
+        "the fused sketch's bound is shrunk": (
+            "_dissimilarity/sketch.py",
+            "(p + 2) * _EPSILON)",
+            "(p + 2) * _EPSILON / 16)",
+            WIDE("all_go_one_way"),
+        ),
+        "fractions sum in any order": (
+            "_dissimilarity/sparse_rows.py",
+            "and (np.rint(cells) == cells).all()",
+            "",
+            SPARSE("skipping_zeros_changes_no_bit[euclidean-False-x86-64]"),
+        ),
         "near duplicates move in any order": (
             FILTER,
             "if passed_over and not",
@@ -153,6 +177,12 @@ GROUPS = [
             "x.to_double(x.divide(x.divide(ab, divisor), spreads))",
             "x.to_double(x.divide(ab, divisor)) / x.to_double(spreads)",
             SELDOM("pearson"),
+        ),
+        "a skip starts in another binade": (
+            MASS_TIES,
+            "if binade == _binade(before[k]) else k",
+            "if total > 0 else k",
+            TIED,
         ),
         "heights come from the sketch": (
             "_divisive/jobs.py",
@@ -168,6 +198,12 @@ GROUPS = [
         ),
     },
     {
+        "the slack ignores the sketch's ratio": (
+            FILTER,
+            "rounding += ratio * top",
+            "rounding += 0 * top",
+            WIDE("would_change_the_seed"),
+        ),
         "the sketch has no margin": (
             "_divisive/plan.py",
             "margin=margin + sketch.margin",
@@ -223,4 +259,5 @@ def test_comparisons_with_r_catch(rules, tmp_path):
     changes, tests = zip(*((rule[:3], rule[3]) for rule in rules.values()), strict=True)
     run = run_broken(changes, ["-c", RULES, *tests], tmp_path)
     failed = re.findall(r"^FAILED (\S+) - (?:AssertionError|assert)", run.stdout, re.M)
-    assert [name for name, rule in rules.items() if rule[3] not in failed] == [], run.stdout
+    caught = {*failed, *(test.partition("[")[0] for test in failed)}
+    assert [name for name, rule in rules.items() if rule[3] not in caught] == [], run.stdout

@@ -174,3 +174,7 @@ def test_jaccard_on_counts_names_both_meanings(function):
 def test_jaccard_on_presence():
     assert pydiana.dist(COUNTS > 0, "jaccard").values.tolist() == [2 / 3, 1 / 2, 1]
     assert pydiana.dist(COUNTS > 0, "jaccard", w=[1, 2, 1]).values.tolist() == [3 / 4, 1 / 2, 1]
+
+
+def test_dissimilarities_as_a_frame():
+    assert pydiana.Dissimilarity([1, 2, 3], "abc").to_frame().loc["c"].tolist() == [2, 3, 0]

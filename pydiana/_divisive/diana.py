@@ -24,11 +24,12 @@ def diana(
 ) -> Tree:
     """Build the divisive hierarchy that R's ``cluster::diana`` builds, bit for bit.
 
-    Takes O(n²) time and, for the built-in metrics, memory in proportion to the data.
+    Takes O(n²) time and, for the built-in metrics, memory in proportion to the data, and at most
+    600 MB more for wide or sparse rows.
 
     Parameters
     ----------
-    data : array-like of shape (n, p), DataFrame, R object or Dissimilarity
+    data : array-like of shape (n, p), DataFrame, sparse matrix, R object or Dissimilarity
         One row for each object, with NaN or a mask for missing values; pandas and Polars alike.
         With ``metric="precomputed"``, a condensed vector or a square matrix, which is read in
         place. Never changed.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pydiana._runtime import Indices, elementwise, positive_number
+from pydiana._runtime import Indices, display, elementwise, positive_number
 
 
 def is_condensed_length(length: int) -> bool:
@@ -96,6 +96,18 @@ class Dissimilarity:
         from scipy.spatial.distance import squareform
 
         return squareform(self.values, checks=False)
+
+    def to_frame(self) -> Any:
+        """Return the symmetric matrix with the names on both sides.
+
+        Returns
+        -------
+        DataFrame of shape (n, n)
+        """
+        import pandas as pd
+
+        index = display.row_index(self.names)
+        return pd.DataFrame(self.square(), index, index)
 
     def __pow__(self, power: float) -> "Dissimilarity":
         """Raise each value to a power above 0, as R's ``d^power`` does."""

@@ -7,6 +7,8 @@ import numpy as np
 from pydiana._analysis import parted_copies, percent
 from pydiana._input import Table, row_numbers
 from pydiana._recipe.clustering import Clustering
+from pydiana._recipe.selection import after_selection
+from pydiana._recipe.transformation import transformed
 from pydiana._runtime import counted, listing
 from pydiana._tree import predictability
 
@@ -23,7 +25,7 @@ def cautions_about(found: Clustering) -> list[str]:
     encoding = found.distances.encoding
     cautions = [encoding and encoding.caution]
     if isinstance(found.data, Table):
-        cautions += [_dominant_number(found), _dominant_category(found, found.data)]
+        cautions += [_dominant_number(found, found.data), _dominant_category(found, found.data)]
     cautions.append(parted_copies(found.tree, found.k))
     return [caution for caution in cautions if caution]
 
@@ -48,12 +50,13 @@ def outlier_note(found: Clustering, names_heading: str) -> str | None:
     )
 
 
-def _dominant_number(found: Clustering) -> str | None:
+def _dominant_number(found: Clustering, table: Table) -> str | None:
     assert found.distances is not None
-    recipe, points, encoding = found.recipe, found.distances.source.points, found.distances.encoding
+    recipe, encoding = found.recipe, found.distances.encoding
     unscaled = recipe.metric in ("euclidean", "manhattan") and recipe.scaling == "none"
-    if encoding is None or not unscaled or points.shape[1] < 3:
+    if encoding is None or not unscaled or table.schema.width < 3:
         return None
+    points = encoding.scaled(transformed(table, after_selection(recipe)))
     with np.errstate(all="ignore"):
         means = np.nansum(points, axis=0) / np.isfinite(points).sum(axis=0)
         spread = np.nansum((points - means) ** 2, axis=0)
