@@ -11,44 +11,64 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FILTER = "_divisive/rounding_filter.py"
-TIE = "if score > best:"
-MUTATIONS = {
-    "filter off": [
-        (FILTER, "return rounding + margin", "return 0.0 * margin"),
-        (FILTER, "exact_sums = work.grain", "exact_sums = True or work.grain"),
-    ],
-    "seed tie goes to the highest": [
-        (FILTER, TIE, "if score > best or (score == best and not moved):")
-    ],
-    "mover tie goes to the highest": [
-        (FILTER, TIE, "if score > best or (moved and score == best > 0):")
-    ],
-    "zero gain moves": [(FILTER, TIE, "if score > best or (score == 0 and winner == NOBODY):")],
-    "splinter group goes left": [
-        (
-            "_divisive/split.py",
-            "    count = 0  #",
-            "    edges[0] = start\n    count = int(sums[w.MOVED, start] == 0)  #",
-        )
-    ],
-    "leftmost tied gap closes first": [
-        ("_tree/tree.py", "self.n - 2 - np.argsort(self.height[::-1],", "np.argsort(self.height,")
-    ],
-}
-# The generated inputs must find each fault unaided, so the worked examples do not run.
-PROPERTIES = """
+FAULTS = (
+    "filter off",
+    "seed tie goes to the highest",
+    "mover tie goes to the highest",
+    "zero gain moves",
+    "splinter group goes left",
+    "leftmost tied gap closes first",
+)
+# Compiling is slow, so one copy holds them all, and a spare cell of the workspace picks one.
+SWITCHED = [
+    (
+        "_divisive/workspace.py",
+        "    control[:, ALLOWANCE] = allowance",
+        "    control[:, ALLOWANCE], control[0, 3] = allowance, np.fault",
+    ),
+    (
+        FILTER,
+        "    best = score_all(sums, first,",
+        "    fault = work.control[0, 3]\n    slack *= fault != 1\n    best = score_all(sums, first,",
+    ),
+    (FILTER, "exact_sums = work.grain", "exact_sums = fault == 1 or work.grain"),
+    (
+        FILTER,
+        "if score > best:",
+        "if score > best or (score == best and fault == (2 if not moved else 3 * (best > 0)) > 0)"
+        " or (fault == 4 and score == 0 and winner == NOBODY):",
+    ),
+    (
+        "_divisive/split.py",
+        "    count = 0  #",
+        "    edges[0] = start\n"
+        "    count = int(work.control[0, 3] == 5 and sums[w.MOVED, start] == 0)  #",
+    ),
+    (
+        "_tree/tree.py",
+        "self.n - 2 - np.argsort(self.height[::-1],",
+        "np.argsort(self.height, kind='stable') if np.fault == 6 else "
+        "self.n - 2 - np.argsort(self.height[::-1],",
+    ),
+]
+WITHOUT_SHRINKING = """
 from hypothesis import Phase, settings
 settings.register_profile("teeth", derandomize=True, database=None, deadline=None,
                           phases=[Phase.generate])
 settings.load_profile("teeth")
-from parity_tests import test_twin
-try:
-    test_twin.test_dissimilarities_in_every_layout()
-    test_twin.test_data()
-except AssertionError as error:
-    print("caught:", error)
 """
-
+# The generated inputs must find each fault unaided, so the worked examples do not run.
+PROPERTIES = f"""{WITHOUT_SHRINKING}
+import numpy as np
+from parity_tests import test_twin
+for np.fault in range({len(FAULTS) + 1}):
+    try:
+        test_twin.test_dissimilarities_in_every_layout()
+        test_twin.test_data()
+        print("passed")
+    except AssertionError as error:
+        print("caught" if " against " in str(error) else "failed otherwise")
+"""
 
 CORRELATIONS, FORMULAS = "_dissimilarity/correlations.py", "_dissimilarity/formulas.py"
 MASS_TIES = "_divisive/mass_ties.py"
@@ -212,12 +232,8 @@ GROUPS = [
         ),
     },
 ]
-RULES = """
+RULES = f"""{WITHOUT_SHRINKING}
 import sys, pytest
-from hypothesis import Phase, settings
-settings.register_profile("teeth", derandomize=True, database=None, deadline=None,
-                          phases=[Phase.generate])
-settings.load_profile("teeth")
 pytest.main(["-q", "--tb=no", "-rf", "--assert=plain", *sys.argv[1:]])
 """
 
@@ -246,11 +262,10 @@ def run_broken(changes, arguments, folder):
     )
 
 
-@pytest.mark.parametrize("name", MUTATIONS)
-def test_the_suite_catches(name, tmp_path):
-    run = run_broken(MUTATIONS[name], ["-c", PROPERTIES], tmp_path)
-    assert run.stdout.startswith("caught:"), run.stderr
-    assert " against " in run.stdout  # a field of the tree differed
+def test_the_twin_catches_each_fault(tmp_path):
+    run = run_broken(SWITCHED, ["-c", PROPERTIES], tmp_path)
+    found = dict(zip(("no fault", *FAULTS), run.stdout.splitlines(), strict=False))
+    assert found == {"no fault": "passed", **dict.fromkeys(FAULTS, "caught")}, run.stderr
 
 
 @pytest.mark.live_r

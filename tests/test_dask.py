@@ -59,9 +59,9 @@ def test_audit(on_dask):
     answers = np.random.default_rng(0).integers(1, 6, (60, 4))
     order = np.random.default_rng(1).permutation(60)
     labels = pydiana.diana(answers[order], "manhattan").cut(12)[np.argsort(order)]
-    local = audit_document(pydiana.audit(answers, labels))
+    local = audit_document(pydiana.audit(answers, labels, effort=0.05))
     with on_dask():
-        assert audit_document(pydiana.audit(answers, labels)) == local
+        assert audit_document(pydiana.audit(answers, labels, effort=0.05)) == local
     assert local["verdict"] == "row_order"
 
 

@@ -105,20 +105,23 @@ def test_ctrl_c_while_writing_leaves_earlier_outputs(tmp_path, monkeypatch):
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {"first": "old", "second": "old"}
 
 
-def test_a_full_disk_spares_the_fit_and_earlier_outputs(tmp_path):
+def test_a_full_disk_spares_the_result_and_earlier_outputs(tmp_path):
     saved = tmp_path / "out" / "tree.rds"
     pydiana.write_rds(pydiana.diana(TABLE[:5]), saved)
     before = saved.read_bytes()
+    linkage = pydiana.diana(TABLE[:300]).linkage()
     code = f"""
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-tree = pydiana.diana(table)  # compiles, and cannot keep the machine code
+tree = pydiana.Tree.from_linkage({linkage.tolist()})  # compiles, and cannot keep the machine code
 try:
     pydiana.write_rds(tree, {str(saved)!r})
 except OSError as error:
     print(tree.dc, error)
 """
     output = python(code, NUMBA_CACHE_DIR=str(tmp_path / "cache"), PYTHONDONTWRITEBYTECODE="1")
-    assert output.startswith(str(pydiana.diana(TABLE).dc)) and f"Cannot write {saved}" in output
+    assert (
+        output.startswith(str(pydiana.diana(TABLE[:300]).dc)) and f"Cannot write {saved}" in output
+    )
     assert list(saved.parent.iterdir()) == [saved] and saved.read_bytes() == before
 
 
@@ -128,12 +131,12 @@ def test_nowhere_to_keep_compiled_code(tmp_path):
     for module in tmp_path.glob("**/__init__.py"):
         module.with_name("__pycache__").touch()
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), os.devnull)
-    output = python("print(pydiana.__file__, pydiana.diana(table).dc)", tmp_path, **nowhere)
-    assert output == f"{tmp_path / 'pydiana' / '__init__.py'} {pydiana.diana(TABLE).dc}"
+    output = python("print(pydiana.__file__, pydiana.dist(table[:2]).values)", tmp_path, **nowhere)
+    assert output == f"{tmp_path / 'pydiana' / '__init__.py'} {pydiana.dist(TABLE[:2]).values}"
 
 
 def test_a_cache_that_cannot_be_read(tmp_path):
-    code = "print(pydiana.dist(table[:9], 'pearson').values.sum())"
+    code = "print(pydiana.Tree.from_linkage([[0, 1, 2, 2]]).merge)"
     expected = python(code, NUMBA_CACHE_DIR=str(tmp_path))
     for index in list(tmp_path.glob("**/*.nbi")):
         index.unlink()

@@ -29,7 +29,7 @@ jobs:
           environment-file: environment.yml
       - run: python -m pip install --editable ".[test]"
       - run: python -m pydiana parity --cases 2000 --out parity-report
-      - run: python -m pytest -n auto --dist loadfile
+      - run: python -m pytest -n auto --dist worksteal
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -16,10 +16,13 @@ from pydiana._tree import same_partition
 MOST_CHANCE = 0.035  # so that under 5% of invented claims are believed, with room to spare
 _PLAUSIBLE_RANGE = 0.3  # of a coefficient, as from 0.70 to 0.99
 _EVEN_SIZES = 2  # invented sizes favour even splits, which are so many times likelier
+_TOGETHER = 30
 _NATURAL = 1 / 300  # labels that exist apart from any clustering are met far more often than others
 
 
-def chance_of_one(claim: Claim, ours: Run, k: int | None, chosen: Table | Distances) -> float:
+def chance_of_one(
+    claim: Claim, ours: Run, k: int | None, chosen: Table | Distances, is_deep: bool
+) -> float:
     """Return the chance that one outcome, such as that of `ours`, matches a claim of this form."""
     if claim.tree:
         return 0.0
@@ -27,6 +30,9 @@ def chance_of_one(claim: Claim, ours: Run, k: int | None, chosen: Table | Distan
     chance = math.prod(
         min(1, 2 * leeway(each) / _PLAUSIBLE_RANGE) for each in printed.fractions.values()
     )
+    # A table's recipes give figures that go together, so a deep search finds look-alikes.
+    if claim.labels is None and len(printed.fractions) + bool(printed.sizes) > 1 and is_deep:
+        chance *= _TOGETHER
     if claim.k is None or k is None:
         return chance
     if (

@@ -23,6 +23,7 @@ from pydiana._runtime import versions
 from pydiana._tree import compare_trees
 
 _OMISSIONS_UP_TO = 6.5  # the cost up to which an explanation of missing rows is sought
+_DEEP = 4.0  # the cost beyond which a recipe combines several unusual choices
 _NEAR_MISSES = 12  # recipes that are tried on the other platforms too
 _ORDERED_UP_TO = 4.0  # the cost of the recipes that are tried in other row orders
 
@@ -179,7 +180,9 @@ def _chance(
     )
     others.update(outcome for judgement in also for outcome in judgement.outcomes)
     ours = rerun(data, trial.recipe, trial.order)
-    return len(others) * chance_of_one(claim, ours, trial.judgement.k, selected(data, recipe))
+    return len(others) * chance_of_one(
+        claim, ours, trial.judgement.k, selected(data, recipe), trial.cost > _DEEP
+    )
 
 
 def _unexplained(space: SearchSpace, trial: Trial, stated: list[Recipe]) -> int:

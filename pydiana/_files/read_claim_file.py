@@ -76,7 +76,7 @@ def _saved_claim(data: bytes, options: Options, reading: Reading) -> Any:
 
 def _figures(text: str) -> dict[str, Any] | None:
     """Read JSON, lines such as ``dc = 0.850``, or printed output. Numbers keep their digits."""
-    if text.lstrip().startswith(("{", "[")) and not re.match(r"\s*\[\d+\] ", text):
+    if text.lstrip().startswith(("{", "[")) and not re.match(r"\s*\[(\d+\] |,1\])", text):
         with parsing("JSON"):
             found = json.loads(text, parse_float=Decimal)
         found = found if isinstance(found, dict) else {"labels": found}
