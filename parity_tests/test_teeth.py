@@ -23,13 +23,14 @@ FAULTS = (
 SWITCHED = [
     (
         "_divisive/workspace.py",
-        "    control[:, ALLOWANCE] = allowance",
-        "    control[:, ALLOWANCE], control[0, 3] = allowance, np.fault",
+        "    control[:, ALLOWANCE],",
+        "    control[0, 3] = np.fault\n    control[:, ALLOWANCE],",
     ),
     (
         FILTER,
         "    best = score_all(sums, first,",
-        "    fault = work.control[0, 3]\n    slack *= fault != 1\n    best = score_all(sums, first,",
+        "    fault = work.control[0, 3]\n    slack *= fault != 1\n"
+        "    best = score_all(sums, first,",
     ),
     (FILTER, "exact_sums = work.grain", "exact_sums = fault == 1 or work.grain"),
     (
@@ -114,10 +115,10 @@ GROUPS = [
             "lanes.fused(term, weight, total) if False",
             ON_ARM("Gower"),
         ),
-        "Ruzicka's quotient is taken directly": (
+        "Ruzicka's quotient is rearranged": (
             FORMULAS,
             "total * 2.0 / (total + 1.0)",
-            "total * used * 2.0 / (total * used + used)",
+            "2.0 - 2.0 / (total + 1.0)",
             "parity_tests/test_live_r.py::test_vegdist[ruzicka]",
         ),
         "a term that lies halfway is skipped": (MASS_TIES, "if halfway or after", "if after", TIED),
@@ -239,12 +240,8 @@ pytest.main(["-q", "--tb=no", "-rf", "--assert=plain", *sys.argv[1:]])
 
 
 def run_broken(changes, arguments, folder):
-    for name in (
-        "pydiana",
-        "parity_tests",
-        "tests",
-        "r_reference",
-    ):  # with the machine code of what stays the same
+    # The copy takes along the machine code of what stays the same.
+    for name in ("pydiana", "parity_tests", "tests", "r_reference"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
     shutil.copy(ROOT / "pyproject.toml", folder)
     for file, right, wrong in changes:
