@@ -77,7 +77,8 @@ def decide(
         reordered, judged = find_order(data, as_read, entrants, stated, workers)
         # Among so many recipes some figure is always near, which says nothing.
         is_figures = as_read.labels is None and as_read.tree is None
-        best = reordered or (_nearest(entrants or here) if is_figures else best)
+        plain = [trial for trial in entrants if not trial.recipe.steps]
+        best = reordered or (_nearest(plain or here) if is_figures else best)
     elif stated and best.recipe not in stated:  # the authors may yet be right about their settings
         reordered, judged = find_order(data, as_read, given, stated, workers)
         if reordered and not earned and chance(reordered, judged) <= MOST_CHANCE:

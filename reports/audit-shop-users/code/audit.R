@@ -1,9 +1,9 @@
-# Repeats an audit by pydiana 0.1.0, with R and its cluster package alone:
+# Repeats an audit by pydiana 0.1.0, with R and its cluster package (and vegan, for its distances):
 #
 #     Rscript audit.R
 #
 # It reruns the stated and the named recipe, prints the verdict, and stops with an error if that
-# is not the audit's. It does not repeat the search. It holds a copy of the data.
+# is not the audit's. It does not repeat the search, nor weigh its chances. It holds the data.
 #
 # Data: "users.csv"
 # SHA-256: 4dcfad5aaaaf0b1a47eb26c2c8cb02db5b17c62fa05935dce8ae56b207355fa8
@@ -16,11 +16,9 @@ library(cluster)
 # ---- The data ----
 # R misreads the last bit of some decimals, so numbers are fractions or hexadecimal.
 
-n <- 60
-row_names <- seq_len(n)
 x <- data.frame(
   # "a"
-  v1 = as.numeric(c(
+  v1 = as.double(c(
     0x1.03de5a5969be5p+5, 0x1.d4f058dc553ccp+4, 0x1.09e854a42d760p+5, 0x1.2cebd36304297p+5,
     0x1.cd4489f469382p+4, 0x1.cd44e007f9770p+4, 0x1.2f2b23a4a1221p+5, 0x1.0eb28818ad0dfp+5,
     0x1.ba712a21a7f9dp+4, 0x1.05b3d099c4b8ep+5, 0x1.baed34a58e9dbp+4, 0x1.babddaca23542p+4,
@@ -38,7 +36,7 @@ x <- data.frame(
     0x1.b77cb654ee790p+1, 0x1.16c6b0304c587p+2, 0x1.a8215509aaf6cp+2, 0x1.44e6137f1a4efp+1
   )),
   # "b"
-  v2 = as.numeric(c(
+  v2 = as.double(c(
     0x1.9dcd307e7c350p+2, 0x1.318ce18f4cb39p+2, 0x1.445261d1ac4d7p+2, 0x1.c9a1d9f796c4fp+1,
     0x1.1d28d55c6a0bbp+2, 0x1.47195b0fcc419p+2, 0x1.ecac3e1188576p+1, 0x1.580b6fb37dddep+2,
     0x1.198f22bd85886p+2, 0x1.2d54e3bd0c2d6p+2, 0x1.197da38cac04bp+2, 0x1.b68bb9cc63d96p+2,
@@ -56,7 +54,7 @@ x <- data.frame(
     0x1.bf0e28cad4b26p-1, 0x1.30853ee7a23b0p-1, 0x1.0c05631fec612p-2, 0x1.433b28aedc79cp-1
   )),
   # "c"
-  v3 = as.numeric(c(
+  v3 = as.double(c(
     0x1.0c762fa508bb4p+10, 0x1.fc91839574220p+9, 0x1.ee37b3b551326p+9, 0x1.e4f1df6908f6ap+9,
     0x1.aa12eb2457c0fp+9, 0x1.d001fe7f787c6p+9, 0x1.dcf7d2e014e76p+9, 0x1.146d950e311fcp+10,
     0x1.02972834a419ap+10, 0x1.9bd91604d71d7p+9, 0x1.021a232ceab67p+10, 0x1.e0bef2622f241p+9,
@@ -74,6 +72,8 @@ x <- data.frame(
     0x1.92148eb7c0473p+5, 0x1.3c4860be10fa3p+6, 0x1.65a7a7f6dccf0p+5, 0x1.a19d108527330p+6
   ))
 )
+n <- 60  # the rows that are clustered
+row_names <- seq_len(n)
 
 # ---- The claim ----
 
@@ -81,6 +81,19 @@ k <- 3
 claim <- list()
 claim$sizes <- c(1, 1, 58)
 claim$silhouette <- c(printed = 0.2266, leeway = 5.0001e-05)
+
+# ---- The platform ----
+
+# How the running R rounds, found by trying: whether its compiled code fuses a product and a sum,
+# and how many significant bits its long double has.
+r_arithmetic <- function() {
+  sides <- cbind(seq(0.1, 6.4, by = 0.1), seq(0.3, 44.4, by = 0.7))
+  compiled <- as.vector(cluster::daisy(rbind(0, sides)))[seq_len(nrow(sides))]
+  kept <- vapply(1:200, function(bit) sum(c(1, 2^-bit, -1)) > 0, NA)
+  list(fused = any(compiled != sqrt(sides[, 1]^2 + sides[, 2]^2)), bits = sum(kept) + 1)
+}
+same_platform <- r_arithmetic()$fused == FALSE
+if (!same_platform) cat("This R rounds otherwise than R on x86-64, so ties may fall otherwise.\n")
 
 # ---- The recipes ----
 
@@ -103,8 +116,9 @@ never_grow_splinter <- function(d) {
 }
 
 # Stated: DIANA with Euclidean distance and z-scores with n (StandardScaler)
-recipe_1 <- function(x) {
-  x <- as.matrix(x[1:3])
+recipe_1 <- function(x, rows) {
+  x <- x[rows, , drop = FALSE]
+  x <- data.matrix(x)
   x <- scale(x, scale = sqrt(colMeans(scale(x, scale = FALSE)^2, na.rm = TRUE)))
   fit <- diana(x, metric = "euclidean", stand = FALSE, keep.diss = TRUE)
   d <- fit$diss
@@ -112,8 +126,9 @@ recipe_1 <- function(x) {
 }
 
 # Found: splitting that never grows the splinter group with Euclidean distance and z-scores with n (StandardScaler)
-recipe_2 <- function(x) {
-  x <- as.matrix(x[1:3])
+recipe_2 <- function(x, rows) {
+  x <- x[rows, , drop = FALSE]
+  x <- data.matrix(x)
   x <- scale(x, scale = sqrt(colMeans(scale(x, scale = FALSE)^2, na.rm = TRUE)))
   d <- daisy(x, metric = "euclidean", warnType = FALSE)
   fit <- never_grow_splinter(d)
@@ -125,10 +140,11 @@ recipe_2 <- function(x) {
 
 gives_claim <- function(title, recipe, rows = seq_len(n)) {
   cat(title, "\n", sep = "")
-  found <- recipe(x[rows, , drop = FALSE])
+  found <- recipe(x, rows)
   labels <- unname(cutree(found$tree, k))
-  agrees <- c()
-  agrees["sizes"] <- all(sort(tabulate(labels)) == claim$sizes)
+  sizes <- sort(tabulate(labels))
+  agrees <- c(k = length(sizes) == 3)
+  agrees["sizes"] <- length(sizes) == length(claim$sizes) && all(sizes == claim$sizes)
   found$silhouette <- if (k > 1 && k < n) summary(silhouette(labels, found$d))$avg.width else NA
   cat("  silhouette = ", found$silhouette, "\n", sep = "")
   agrees["silhouette"] <- isTRUE(abs(found$silhouette - claim$silhouette[["printed"]]) <= claim$silhouette[["leeway"]])
