@@ -22,13 +22,13 @@ LABELS = pd.Series(pydiana.diana(FRAME, stand=True).cut(4) + 1, NAMES, name="clu
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    FRAME.to_csv("<i>data.csv")
+    FRAME.to_csv("&lt;data.csv")
     LABELS.to_csv("labels.csv")
 
 
 def run(*arguments):
     return CliRunner().invoke(
-        main, ["audit", "<i>data.csv", "--out", "out", "--effort", "0.1", *arguments]
+        main, ["audit", "&lt;data.csv", "--out", "out", "--effort", "0.1", *arguments]
     )
 
 
@@ -59,7 +59,7 @@ class Page(HTMLParser):
 def test_the_command_and_the_function_agree(flags, settings, verdict, status):
     ran = run("--claim", "labels.csv", *flags)
     assert (ran.exit_code, written()["verdict"]) == (status, verdict)
-    result = pydiana.audit("<i>data.csv", "labels.csv", effort=0.1, **settings)
+    result = pydiana.audit("&lt;data.csv", "labels.csv", effort=0.1, **settings)
     assert written() == json.loads(json.dumps(audit_document(result)))
     assert str(pydiana.audit(FRAME, LABELS, **settings)) == str(result)
     assert result.summary in ran.stdout
@@ -78,7 +78,7 @@ def test_the_evidence_counts_from_one_and_text_stays_text():
     digest = hashlib.sha256(Path("labels.csv").read_bytes()).hexdigest()
     assert document["inputs"]["claim"]["sha256"] == digest
     assert not page.tags & {"script", "b", "i", "u"}
-    for text in (NAMES[0], "<i>data.csv", "<b>", "<u>", digest, np.__version__):
+    for text in (NAMES[0], "&lt;data.csv", "<b>", "<u>", digest, np.__version__):
         assert text in page.text
 
 
@@ -87,7 +87,7 @@ def test_a_tree_that_diverges_and_one_in_another_order():
     assert run("--claim", "tree.rds").exit_code == 1
     assert written()["divergence"]["row"]["name"] in Page().text
     survey = FRAME.rank() % 3
-    survey.to_csv("<i>data.csv")
+    survey.to_csv("&lt;data.csv")
     pydiana.write_rds(pydiana.diana(survey[::-1]), "tree.rds")
     assert run("--claim", "tree.rds").exit_code == 1
     assert (written()["verdict"], written()["order"]) == ("row_order", list(range(20, 0, -1)))

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shlex
 import signal
@@ -207,7 +208,10 @@ def test_two_rows_need_a_k():
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])
 def test_a_link_to_the_input_is_not_overwritten(link):
-    link("points.csv", "alias.csv")
+    with contextlib.suppress(OSError):
+        link("points.csv", "alias.csv")
+    if sys.platform == "win32" and not Path("alias.csv").exists():
+        pytest.skip("this Windows makes no symbolic links")
     assert "would overwrite the input" in run("points.csv --labels alias.csv", status=2).stderr
 
 

@@ -1,6 +1,7 @@
 """The `ApolloniusSpectral` estimator, as its users meet it."""
 
 import multiprocessing
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -325,8 +326,9 @@ def test_layout_threads_and_fork_change_nothing():
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(wide_labels, [1, 2, 3, 4])) == [expected] * 4
     assert threadpool_info() == settings
-    with multiprocessing.get_context("fork").Pool(1) as processes:
-        assert processes.apply_async(wide_labels).get(60) == expected
+    if sys.platform == "linux":  # Windows cannot fork, and on macOS it is not safe
+        with multiprocessing.get_context("fork").Pool(1) as processes:
+            assert processes.apply_async(wide_labels).get(60) == expected
 
 
 def changed(matrix, value):
