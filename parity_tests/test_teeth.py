@@ -185,6 +185,12 @@ GROUPS = [
             "",
             SPARSE("skipping_zeros_changes_no_bit[euclidean-False-x86-64]"),
         ),
+        "the bound of rough sums is shrunk": (
+            "_dissimilarity/rough_sums.py",
+            "ROUGHNESS = 2.0**-40",
+            "ROUGHNESS = 2.0**-54",
+            "parity_tests/test_rough_sums.py::test_each_distance_keeps_the_bound[euclidean-47-normal]",
+        ),
         "near duplicates move in any order": (
             FILTER,
             "if passed_over and not",
@@ -207,8 +213,8 @@ GROUPS = [
         ),
         "heights come from the sketch": (
             "_divisive/jobs.py",
-            "if sketching and line",
-            "if False and line",
+            "if at_widest and (sketching or rough):",
+            "if at_widest and rough:",
             SMALL("normal-pearson"),
         ),
         "a merged cluster wins a tie": (

@@ -33,6 +33,12 @@ from pydiana._dissimilarity.platforms import (
     nearest_platform,
 )
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
+from pydiana._dissimilarity.rough_sums import (
+    ROUGH_ROWS,
+    ROUGHNESS,
+    accumulate_roughly,
+    ready_for_rough_sums,
+)
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
 from pydiana._dissimilarity.sketch import quickest_sketch, sketch_of
 from pydiana._dissimilarity.sweeps import (
@@ -56,6 +62,8 @@ __all__ = [
     "NOTHING",
     "OBJECT",
     "PLATFORMS",
+    "ROUGHNESS",
+    "ROUGH_ROWS",
     "SCALINGS",
     "VEGAN_METRICS",
     "Arithmetic",
@@ -69,6 +77,7 @@ __all__ = [
     "Style",
     "Weights",
     "accumulate",
+    "accumulate_roughly",
     "aligned_zeros",
     "as_columns",
     "as_distances",
@@ -94,6 +103,7 @@ __all__ = [
     "near_duplicates",
     "nearest_platform",
     "quickest_sketch",
+    "ready_for_rough_sums",
     "ready_to_accumulate",
     "require_no_settings",
     "rounding_noise",

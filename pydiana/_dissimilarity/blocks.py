@@ -6,7 +6,6 @@ loads and fill the waits. Each sum still runs in column order, so it has the bit
 """
 
 import numpy as np
-from llvmlite import binding
 
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.formulas import FEATURES, OBJECT, Source
@@ -15,7 +14,7 @@ from pydiana._runtime import WIDTH, Doubles, Indices, Lanes, inlined, lanes
 
 WIDE_FROM = 48  # columns
 # As many rows as have their sums in registers.
-_HEIGHT = 8 if binding.get_host_cpu_features().get("avx512f") else 2
+_HEIGHT = 8 if lanes.AVX_512 else 2
 _SQUARES, _FUSED_SQUARES, _GAPS = range(3)
 
 

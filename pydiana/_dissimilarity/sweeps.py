@@ -25,6 +25,8 @@ from pydiana._runtime import (
 _LINE = 8  # doubles in a cache line
 _BLOCKS_FROM = 3  # wide rows
 _WIDE_COLUMNS, _SPARSE_COLUMNS = 256, 4096
+_FROM = f.SOURCE_TYPE, types.intp[::1], f.TABLE_TYPE, types.intp, types.intp
+SWEEP_TYPES = *_FROM, f.TABLE_TYPE, types.intp, types.float64[::1]  # as `accumulate` takes them
 _fill_wide, _wide_within = kernel_in_place(fill_wide), subroutine(fill_wide)
 _fill_sparse, _sparse_within = kernel(fill_sparse), allocating(fill_sparse)
 
@@ -134,9 +136,7 @@ def _linked_block(sparse: bool) -> Linked:
         return lanes.largest(widest)
 
     block.__name__ = "sparse_block" if sparse else "wide_block"
-    where = f.SOURCE_TYPE, types.intp[::1], f.TABLE_TYPE, types.intp, types.intp
-    to = f.TABLE_TYPE, types.intp, types.float64[::1], types.boolean
-    return Linked(block, types.float64(*where, *to))
+    return Linked(block, types.float64(*SWEEP_TYPES, types.boolean))
 
 
 _WIDE_BLOCK, _SPARSE_BLOCK = _linked_block(False), _linked_block(True)

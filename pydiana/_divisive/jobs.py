@@ -6,7 +6,9 @@ a busy machine slows a fit no more than it must.
 
 from pydiana._dissimilarity import (
     OBJECT,
+    ROUGH_ROWS,
     accumulate,
+    accumulate_roughly,
     block_width,
     distances,
     keep_apart,
@@ -91,11 +93,19 @@ def run_chunk(work: Workspace, me: int, owner: int, chunk: int) -> float:
     rows, line = control[owner, w.BATCH : w.BATCH + count], control[owner, w.LINE]
     sketching = control[owner, w.SKETCHING]
     source, columns = (work.source, work.columns) if sketching else w.exact_distances(work)
+    # Where most chunks tie for the largest distance, rough sums would all be gone over again.
+    rough = work.rough and source.formula == work.source.formula and not control[me, w.AT_WIDEST]
+    rough = count // ROUGH_ROWS * ROUGH_ROWS * rough
     if control[owner, w.JOB] == SWEEP_AHEAD:
         widest, line = keep_apart(source, rows, columns, start, stop, work.ahead, line), w.SPLINTER
     else:
-        widest = accumulate(source, rows, columns, start, stop, work.sums, line, row_sums)
-    if sketching and line != w.TOTAL and widest + w.margin_at(work, widest) > job_results[owner, 0]:
+        where = columns, start, stop, work.sums, line
+        widest = accumulate(source, rows[rough:], *where, row_sums[rough:])
+        if rough:
+            widest = max(widest, accumulate_roughly((source, rows[:rough], *where, row_sums)))
+    at_widest = line != w.TOTAL and widest + w.margin_at(work, widest) > job_results[owner, 0]
+    control[me, w.AT_WIDEST] = at_widest
+    if at_widest and (sketching or rough):
         widest = _exact_widest(work, rows, start, stop, widest, job_results[owner, 0])
     if both_ways or widest > job_results[owner, 0]:
         lock(control, owner)

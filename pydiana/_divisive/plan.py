@@ -6,16 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._dissimilarity import (
+    ROUGHNESS,
     Distances,
     Duplicates,
     Source,
     formulas,
     near_duplicates,
     quickest_sketch,
+    ready_for_rough_sums,
     ready_to_accumulate,
 )
 
 _SKETCH_FROM = 100  # rows; with fewer, making a sketch costs more than it saves
+_ROUGH_FROM = 4000  # rows; with fewer, loading that code costs more than it saves
 _STORED_UP_TO = 2000  # rows of a costly formula: 16 MB
 _WIDE_FROM = 160  # columns that cost more to compare than a distance costs to store and look up
 MOST_STORED = 10_000  # rows: 400 MB
@@ -29,6 +32,7 @@ class Plan(NamedTuple):
     deficit: float
     ratio: float  # a swept distance may be off by this share of itself, besides the margin
     ceiling: float  # no distance is above it
+    rough: bool  # whether long sweeps may take rough sums
     stored_apart: int  # clusters up to this size are left for fits of their own, which store them
 
 
@@ -54,5 +58,8 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
         exact, grain = swept.source, grain or (swept.grain() if keep else 0.0)
     ready_to_accumulate(swept.source)
     ready_to_accumulate(exact)
-    bounds = -distances.lowest, sketch.ratio if sketch else 0.0, 2.0 if correlated else np.inf
+    # Sums that a grain makes exact must stay so.
+    rough = n >= _ROUGH_FROM and bool(sketch or not grain) and ready_for_rough_sums(swept.source)
+    ratio = ROUGHNESS if rough else sketch.ratio if sketch else 0.0
+    bounds = -distances.lowest, ratio, 2.0 if correlated else np.inf, rough
     return Plan(swept.source, exact, duplicates, grain, *bounds, MOST_STORED * (wide and not keep))

@@ -59,6 +59,7 @@ PAIRS = 30  # the thread's progress
 ALLOWANCE = 31  # the distances that it may still take in rechecks before it halts the fit
 SKETCHING = 32  # 1 while its sweeps take the sketch's distances
 WASTED = 33  # the distances that it spent in vain on looking for followers
+AT_WIDEST = 34  # 1 if its last chunk came up to the largest distance that was known
 BATCH = 40  # from here on, the objects whose distances the job takes
 
 BATCH_LIMIT = 512
@@ -86,8 +87,9 @@ class Workspace(NamedTuple):
     deficit: float  # no distance lies further below 0
     margin: float  # how far a sketch, or exchanging near duplicates, can move a distance
     has_near_duplicates: bool
-    ratio: float  # this and the next two are as in `Plan`
+    ratio: float  # this and the rest are as in `Plan`
     ceiling: float
+    rough: bool
     stored_apart: int
 
 
@@ -98,7 +100,7 @@ _DOUBLES, _INDICES, _WHOLE, _REAL = (
     types.float64,
 )
 _TABLES = _DOUBLES, _DOUBLES, _INDICES, _INDICES, _DOUBLES, _DOUBLES, _DOUBLES
-_BOUNDS = _WHOLE, _REAL, _REAL, _REAL, types.boolean, _REAL, _REAL, _WHOLE
+_BOUNDS = _WHOLE, _REAL, _REAL, _REAL, types.boolean, _REAL, _REAL, types.boolean, _WHOLE
 _TYPE = types.NamedTuple(
     (formulas.SOURCE_TYPE, *formulas.SOURCE_TYPE, _WHOLE, *_TABLES, *_BOUNDS), Workspace
 )
@@ -179,5 +181,6 @@ def make_workspace(plan: Plan, threads: int, allowance: int = 2**62) -> Workspac
         near is not None,
         plan.ratio,
         plan.ceiling,
+        plan.rough,
         plan.stored_apart,
     )

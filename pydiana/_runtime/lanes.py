@@ -9,12 +9,15 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+# NUMBA_CPU_NAME and the like make numba compile for a processor other than this one.
+_FOR_HOST = config.CPU_NAME is None and config.CPU_FEATURES is None and config.ENABLE_AVX
+AVX_512 = bool(_FOR_HOST and binding.get_host_cpu_features().get("avx512f"))
 Lanes: TypeAlias = Any
 LaneMask: TypeAlias = Any  # one truth value for each lane
 
@@ -111,6 +114,22 @@ def _function(name: str) -> Callable[..., Any]:
 @intrinsic
 def sqrt(_: Any, lanes: Any) -> Any:
     return _LANES(lanes), _function("llvm.sqrt")
+
+
+@intrinsic
+def rough_inverse_root(_: Any, lanes: Any) -> Any:
+    """Return 1 / sqrt to within 2⁻¹⁴ of itself. Only code for `AVX_512` may call it."""
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        def numbers(start: int, stop: int) -> Any:
+            return ir.Constant(ir.VectorType(_INT32, stop - start), list(range(start, stop)))
+
+        name, every = "llvm.x86.avx512.rsqrt14.pd.512", ir.IntType(8)(-1)
+        halves = (builder.shuffle_vector(lanes, lanes, numbers(at, at + 8)) for at in (0, 8))
+        found = [_call(builder, name, half.type, half, half, every) for half in halves]
+        return builder.shuffle_vector(*found, numbers(0, WIDTH))
+
+    return _LANES(lanes), _lanewise(emit)
 
 
 @intrinsic
