@@ -8,13 +8,22 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import pdist
+from sklearn.ensemble import IsolationForest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
 
 import pydiana
 from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
-from pydiana._dissimilarity import Measure, as_distances, formulas, quickest_sketch, sparse_rows
+from pydiana._dissimilarity import (
+    Measure,
+    as_distances,
+    as_measure,
+    formulas,
+    quickest_sketch,
+    sparse_rows,
+)
 from pydiana._divisive import plan
 from pydiana._parity.case import Case
 
@@ -194,3 +203,149 @@ def test_no_dense_copy_is_made(kind):
 @pytest.mark.parametrize(("via", "metric"), [("diana", "euclidean"), ("vegdist", "bray")])
 def test_against_r(r, via, metric):  # noqa: F811
     check(r, Case("", rows(1100, 150, 2).toarray(), via, metric))
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """Take every sparse table for one that is too large to fill in."""
+    monkeypatch.setattr(sparse_rows, "_SMALL_COPY", 0)
+
+
+def awkward(kind, n=130):
+    """These have empty columns, a constant one, one without zeros and a row without zeros."""
+    table = rows(n, 300, whole=kind == "counts").toarray()
+    rng = np.random.default_rng(n)
+    if kind != "plain":
+        table[:, 5], table[:, 8], table[3] = 2.0, 1 + rng.integers(3, size=n), 2.0
+        table[3, 9] = 1.0
+    if kind == "negative":
+        table[::3] *= -1
+    if kind == "gaps":
+        table[rng.random(table.shape) < 0.01] = np.nan
+    return table
+
+
+SETTINGS = [
+    *({"metric": m} for m in ("canberra", "gower", "pearson", "spearman", *METRICS)),
+    *({"scaling": name} for name in ("stand", "zscore", "zscore_n", "minmax")),
+    *({"metric": m, "scaling": "stand"} for m in ("manhattan", "maximum", "canberra", "binary")),
+    {"metric": "bray", "scaling": "minmax"},
+    {"metric": "minkowski", "p": 3},
+    {"metric": "minkowski", "p": 0.5, "scaling": "zscore"},
+    {"metric": "gower", "weights": np.arange(300) % 3},
+    {"metric": "gower", "weights": np.arange(300) % 7 / 10, "platform": "linux-arm64"},
+    {"scaling": "zscore", "platform": "linux-arm64"},
+    {"metric": "pearson", "platform": "macos-arm64"},
+]
+
+
+def outcome(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except ValueError as error:
+        return str(error).replace("'", "")
+
+
+@pytest.mark.filterwarnings("ignore:Column")
+@pytest.mark.parametrize("kind", ["plain", "counts", "negative", "gaps"])
+@pytest.mark.parametrize("options", SETTINGS, ids=lambda each: str(each)[:60])
+def test_every_setting_keeps_the_bits_of_the_dense_form(kind, options, large):
+    dense = awkward(kind)
+    table, measure = sparse.csr_array(dense), as_measure(**options)
+    kept, plain = (outcome(as_distances, form, measure) for form in (table, dense))
+    if isinstance(plain, str):
+        assert kept == plain
+        return
+    filled = kind == "gaps" and options.get("metric") in ("pearson", "spearman")
+    assert (kept.source.formula in formulas.PACKED) != filled
+    assert np.array_equal(kept.condensed(), plain.condensed(), equal_nan=True)
+    some = np.arange(130)[::-3]
+    assert np.array_equal(kept.subset(some).condensed(), plain.subset(some).condensed())
+    assert_same(pydiana.diana(table, **options), pydiana.diana(dense, **options))
+    if sketch := quickest_sketch(kept.source):
+        quick = replace(kept, source=sketch.source).condensed()
+        assert (np.abs(quick - plain.condensed()) <= sketch.margin + sketch.ratio * quick).all()
+
+
+@pytest.mark.parametrize("options", [{"scaling": "zscore"}, {"metric": "pearson"}], ids=str)
+@pytest.mark.filterwarnings("ignore:Column")
+def test_laid_out_rows_where_their_sketch_is_weakest(options, large):
+    dense = rows(200, 300).toarray()
+    dense[100:150] = dense[50:100] * (1 + 1e-13 * np.arange(300) / 300)
+    dense[150:180] = dense[:3].repeat(10, axis=0) * np.arange(1, 31)[:, None] / 7
+    dense[180:190] += 1e4
+    kept = as_distances(sparse.csr_array(dense), as_measure(**options))
+    sketch = quickest_sketch(kept.source)
+    quick = replace(kept, source=sketch.source).condensed()
+    assert (np.abs(quick - kept.condensed()) <= sketch.margin + sketch.ratio * quick).all()
+    assert_same(pydiana.diana(sparse.csr_array(dense), **options), pydiana.diana(dense, **options))
+
+
+@pytest.mark.filterwarnings("ignore:Column", "ignore:Row")
+@pytest.mark.parametrize("kind", ["counts", "gaps"])
+@pytest.mark.parametrize("options", SETTINGS[:4] + SETTINGS[10:14:3], ids=str)
+def test_estimators_label_as_for_the_dense_form(kind, options, large):
+    fitted, new = awkward(kind), np.vstack((awkward(kind, 60) * 1.5, np.zeros(300)))
+    kept, plain = (pydiana.Diana(5, **options).fit(x) for x in (sparse.csr_array(fitted), fitted))
+    assert np.array_equal(kept.predict(sparse.csr_array(new)), plain.predict(new))
+    assert np.array_equal(kept.predict(fitted), plain.labels_)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "canberra", "gower", "pearson"])
+@pytest.mark.parametrize("kind", ["negative", "gaps"])
+def test_the_spectral_graph_under_any_metric(kind, metric, large):
+    dense = awkward(kind)[np.arange(130) % 20 != 19] * np.linspace(1, 2, 124)[:, None]
+    models = (pydiana.ApolloniusSpectral(3, metric=metric) for _ in range(2))
+    kept, plain = map(pydiana.ApolloniusSpectral.fit, models, (sparse.csr_array(dense), dense))
+    assert abs(kept.affinity_matrix_ - plain.affinity_matrix_).max() < 1e-5
+
+
+@pytest.mark.parametrize("detector", [IsolationForest(), LocalOutlierFactor(5)], ids=str)
+def test_detectors_set_the_same_rows_aside(detector, large):
+    dense = rows(90, 300, 20).toarray()
+    dense[7] = 5.0
+    model = pydiana.Diana(3, outlier_detector=detector, random_state=0)
+    expected = model.fit_predict(dense)
+    assert expected[7] == -1
+    assert np.array_equal(model.fit_predict(sparse.csr_array(dense)), expected)
+    assert model.predict(dense[7:8] * 2) == -1
+
+
+def test_the_gap_statistic_takes_sparse_rows():
+    forms = rows(40, 90), rows(40, 90).toarray()
+    found = {str(pydiana.choose_k(each, method="gap", references=3)) for each in forms}
+    assert len(found) == 1
+
+
+@pytest.mark.parametrize("kind", ["plain", "counts", "negative", "gaps"])
+def test_an_explanation_is_that_of_the_dense_form(kind):
+    dense = awkward(kind)
+    dense[:, 11] = 1e9 + np.arange(130) % 3 * (np.arange(130) > 40)
+    labels = np.where(np.arange(130) < 9, 3, np.arange(130) % 3)
+    labels[-5:] = -1
+    found, expected = (pydiana.explain(form, labels) for form in (sparse.coo_array(dense), dense))
+    assert sparse.issparse(found.features) == (kind != "gaps")
+    assert (found.contrasts, found.rules) == (expected.contrasts, expected.rules)
+    for field in ("mean", "median", "lower_quartile", "upper_quartile", "missing"):
+        assert np.array_equal(getattr(found.profiles, field), getattr(expected.profiles, field))
+
+
+@pytest.mark.filterwarnings("ignore:Column")
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda table: pydiana.Diana(3, metric="gower").fit(table).predict(table),
+        lambda table: pydiana.Diana(3, outlier_detector=LocalOutlierFactor()).fit(table),
+        lambda table: pydiana.diana(table, scaling="zscore"),
+        lambda table: pydiana.explain(table, np.arange(400) % 3),
+    ],
+    ids=["gower", "detector", "zscore", "explain"],
+)
+def test_nor_by_other_settings(work):
+    table = rows(400, 60_000)
+    work(table[:, :600] + sparse.eye_array(400, 600))
+    tracemalloc.start()
+    work(table)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 400 * 60_000 * 8 / 4

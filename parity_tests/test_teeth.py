@@ -123,9 +123,9 @@ GROUPS = [
         ),
         "a term that lies halfway is skipped": (MASS_TIES, "if halfway or after", "if after", TIED),
         "shared columns never cancel": (
-            "_dissimilarity/sketch.py",
-            "_EPSILON / sparse_sums.CANCELLED",
-            "_EPSILON",
+            "_dissimilarity/sparse_sketch.py",
+            "EPSILON / sparse_sums.CANCELLED",
+            "EPSILON",
             SPARSE("the_sketch_where_it_nearly_cancels[10000-euclidean]"),
         ),
         "no distance is negative": (
@@ -175,8 +175,8 @@ GROUPS = [
         "a skip leaves its binade": (MASS_TIES, "if reached < 2 * binade:", "if True:", TIED),
         "the fused sketch's bound is shrunk": (
             "_dissimilarity/sketch.py",
-            "(p + 2) * _EPSILON)",
-            "(p + 2) * _EPSILON / 16)",
+            "(p + 2) * EPSILON)",
+            "(p + 2) * EPSILON / 16)",
             WIDE("all_go_one_way"),
         ),
         "fractions sum in any order": (

@@ -8,6 +8,7 @@ from pydiana._analysis.explain import Explanation, explain
 from pydiana._analysis.fitted_tree import distances_and_tree
 from pydiana._analysis.outliers import (
     comparable_rows,
+    detector_input,
     detector_scaling,
     fit_detector,
     with_indicators,
@@ -42,6 +43,7 @@ __all__ = [
     "comparable_rows",
     "compare_cuts",
     "coordinates",
+    "detector_input",
     "detector_scaling",
     "distances_and_tree",
     "dunn_and_cophenetic",

@@ -7,14 +7,13 @@ import numpy as np
 
 from pydiana._analysis.conditions import among, in_range, roundest_between
 from pydiana._analysis.profiles import level_shares
-from pydiana._input import Table
-from pydiana._runtime import Doubles, Mask
+from pydiana._input import Table, column_blocks, is_sparse
+from pydiana._runtime import Doubles, Indices, Mask
 from pydiana._tree import Nesting, Partition, Tree, same_partition
 
 _MOST_CONTRASTS = 20
 _MOST_DIFFERENCES = 5
 _COMMON_SHARE = 0.05
-_BLOCK_CELLS = 2**20
 
 
 class Difference(NamedTuple):
@@ -63,10 +62,11 @@ def contrast(table: Table, partition: Partition, tree: Tree | None) -> tuple[Con
     sides = list(_against_the_rest(partition) if tree is None else _top_splits(partition, tree))
     masks = [(left[codes], right[codes]) for left, right, _ in sides]
     found: list[list[tuple[float, int, Any]]] = [[] for _ in sides]
-    ordered = [k for k in range(len(table.schema.headings)) if k not in table.schema.nominal]
-    step = 1 + _BLOCK_CELLS // len(codes)
-    for block in (ordered[at : at + step] for at in range(0, len(ordered), step)):
-        values = table.values.T[block]
+    ordered: Any = [k for k in range(len(table.schema.headings)) if k not in table.schema.nominal]
+    if is_sparse(table.values):
+        ordered = np.flatnonzero(np.any([_may_lead(table.values, *each) for each in masks], 0))
+    for block, columns in column_blocks(table.values, ordered):
+        values = np.ascontiguousarray(columns.T)
         order = np.argsort(values)
         values = np.take_along_axis(values, order, 1)
         for some, (left, right) in zip(found, masks, strict=True):
@@ -111,8 +111,18 @@ def _top_splits(partition: Partition, tree: Tree) -> Iterator[tuple[Mask, Mask, 
         edges = np.insert(edges, at, middle)
 
 
+def _may_lead(rows: Any, left: Mask, right: Mask) -> Mask:
+    """Mark the sparse columns that could be among those that separate the sides best.
+
+    A column does at least as well as its threshold 0, and no better than its share of cells.
+    """
+    sides = np.array([left / left.sum(), right / right.sum()])
+    least, most = np.ptp(sides @ (rows > 0), axis=0), (sides @ (rows != 0)).max(axis=0)
+    return (most > 0) & (most >= np.sort(least)[-_MOST_DIFFERENCES:][0] * (1 - 1e-9))
+
+
 def _thresholds(
-    table: Table, block: list[int], values: Doubles, left: Mask, right: Mask
+    table: Table, block: Indices, values: Doubles, left: Mask, right: Mask
 ) -> Iterator[tuple[float, int, Difference]]:
     """Find each column's best threshold: its separation is the Kolmogorov-Smirnov statistic.
 
@@ -129,7 +139,7 @@ def _thresholds(
     scores = gaps.max(axis=1) / np.maximum(left_count * right_count, 1)[:, 0]
     for line in np.argsort(-scores, kind="stable")[:_MOST_DIFFERENCES]:
         if scores[line]:
-            k, at = block[line], gaps[line].argmax()
+            k, at = int(block[line]), gaps[line].argmax()
             threshold = roundest_between(*values[line, at : at + 2].tolist())
             below = np.array([lefts[line, at], rights[line, at]])
             counts = np.array([lefts[line, -1], rights[line, -1]])

@@ -40,8 +40,9 @@ class Explanation(Result):
         The share of held-out rows whose cluster such rules predict, over five folds.
     surrogate : sklearn.tree.DecisionTreeClassifier
         The model behind the rules, for tools such as SHAP.
-    features : DataFrame
-        Its input, indexed by row number: numbers as they are, categories as 0/1 columns.
+    features : DataFrame or sparse array
+        Its input, indexed by row number: numbers as they are, categories as 0/1 columns. It is
+        sparse if the data is, unless values are missing.
     """
 
     clusters: NDArray[Any]
@@ -140,7 +141,7 @@ def explain(
 
     Parameters
     ----------
-    data : array-like of shape (n, p) or DataFrame
+    data : array-like or sparse matrix of shape (n, p), or DataFrame
         The table in the units to report. It need not be the one that was clustered: after
         scaling or PCA, pass the original columns.
     labels : array-like of shape (n,)
@@ -171,7 +172,8 @@ def explain(
     ['age ≤ 40', 'age > 40']
     """
     check_workers(n_jobs)
-    table = as_table(data, types)
+    table = as_table(data, types, sparse=True)
+    table = table.dense() if table.has_gaps else table  # as scikit-learn's trees need it
     partition = as_partition(labels, table)
     # The tree of an estimator that set outliers aside has only the other rows.
     if tree is not None and (tree := as_tree(tree)).n == table.n:

@@ -47,7 +47,7 @@ def measurements(data: Any, distances: Distances) -> Doubles:
             "The gap statistic draws uniform measurements, which cannot stand for data that is "
             f"compared by the {metric_name(encoding.metric)} metric. {remedy}"
         )
-    table = data if isinstance(data, Table) else as_table_like(data, encoding.schema)
+    table = (data if isinstance(data, Table) else as_table_like(data, encoding.schema)).dense()
     if (missing := np.isnan(table.values)).any():
         i, k = np.argwhere(missing)[0]
         raise ValueError(

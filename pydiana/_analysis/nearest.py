@@ -12,23 +12,24 @@ from pydiana._dissimilarity import (
     as_columns,
     by_blocks,
     first_duplicates,
-    quickest_sketch,
+    product_bounds,
+    sketch_of,
 )
 from pydiana._dissimilarity import formulas as f
-from pydiana._runtime import Doubles, Indices, read_only, thread_map
+from pydiana._runtime import Doubles, Indices, one_native_thread, read_only, thread_map
 from pydiana._tree import SET_ASIDE
 
 _ROWS_PER_PIVOT = 32
 _MOST_PIVOTED_CLUSTERS = 64
 _ROUNDING = 1 + 1e-9
 _BLOCK_CELLS = 2**20
+_PRODUCT_COLUMNS, _PRODUCTS_FROM, _TILE = 12, 32, 1024  # columns, new rows and fitted rows
 _KD_COLUMNS, _KD_FROM, _KD_QUERIES = 4, 2000, 2**14
 # Formulas that obey the triangle inequality, or that rank rows as one that does.
 _TRUE_METRICS = {
     f.EUCLIDEAN: f.EUCLIDEAN,
     f.FUSED_EUCLIDEAN: f.EUCLIDEAN,
     f.ANGLE: f.EUCLIDEAN,
-    f.FUSED_ANGLE: f.EUCLIDEAN,
     f.MANHATTAN: f.MANHATTAN,
 }
 
@@ -42,7 +43,7 @@ def label_by_nearest(
         found = _by_scipy(encoding.metric, fitted, labels, points)
     else:
         source = Source(formula, read_only(fitted), read_only(encoding.parameters), NOTHING)
-        shortcut = _by_kd_tree if _kd_tree_pays(source, len(points)) else _by_sketch
+        shortcut = _by_kd_tree if _kd_tree_pays(source, len(points)) else _by_bounds
         found = shortcut(source, labels, points, n_jobs)
         everyone, width = np.arange(len(fitted)), strip_width(source, len(fitted), 2)
         undecided, radii = np.flatnonzero(found == SET_ASIDE), np.zeros(len(fitted))
@@ -88,25 +89,58 @@ def _by_kd_tree(source: Source, labels: Indices, points: Doubles, n_jobs: int | 
     return found
 
 
-def _by_sketch(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
-    """Label the points whose answer is clear from pivots, or from the source's sketch."""
-    sketch, k = quickest_sketch(source, points), int(labels.max()) + 1
-    if not sketch or k > _MOST_PIVOTED_CLUSTERS:
-        return _by_pivots(source, labels, points, 0.0, n_jobs)
-    source, points = sketch.source, sketch.source.points[len(labels) :]
+def _by_bounds(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
+    """Label the points whose answer is clear from pivots, or else from matrix products."""
+    margin = 0.0
+    if len(points) >= _PRODUCTS_FROM and (sketch := sketch_of(source, points)):
+        unit, margin = sketch.source.points, sketch.margin
+        source, points = sketch.source._replace(points=unit[: len(labels)]), unit[len(labels) :]
     # Chords that differ by this much give distances that differ by twice the margin.
-    found = _by_pivots(source, labels, points, 2 * sketch.margin**0.5, n_jobs)
-    undecided, width = np.flatnonzero(found == SET_ASIDE), strip_width(source, len(labels), 2)
-    members = [np.flatnonzero(labels == cluster) for cluster in range(k)]
+    found = _by_pivots(source, labels, points, 2 * margin**0.5, n_jobs)
+    undecided = np.flatnonzero(found == SET_ASIDE)
+    if (
+        _TRUE_METRICS.get(source.formula) == f.EUCLIDEAN
+        and len(undecided) >= _PRODUCTS_FROM
+        and (margin or points.shape[1] >= _PRODUCT_COLUMNS)
+    ):
+        points = points[undecided] if len(undecided) < len(points) else points
+        found[undecided] = _by_products(source.points, labels, points, 4 * margin, n_jobs)
+    return found
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _by_products(
+    fitted: Doubles, labels: Indices, points: Doubles, margin: float, n_jobs: int | None
+) -> Indices:
+    """Label the points whose squared distance to one cluster is the least by the `margin`."""
+    n, order, found = len(labels), np.argsort(labels), np.full(len(points), SET_ASIDE)
+    bounds = product_bounds(fitted, points)
+    if not np.isfinite(bounds.slack).all():
+        return found
+    right, labels, margin = bounds.right(order), labels[order], margin * bounds.unit**2
+    # A piece is a run of rows that share their cluster and their tile.
+    pieces = np.flatnonzero((np.diff(labels, prepend=-1) != 0) | (np.arange(n) % _TILE == 0))
+    owners, slacks = labels[pieces], np.maximum.reduceat(bounds.slack[order], pieces)
+    tiles = np.split(pieces % _TILE, np.flatnonzero(pieces % _TILE == 0)[1:])
+    step = min(_TILE // 4, 1 + _BLOCK_CELLS // len(pieces))
 
     def decide(start: int) -> None:
-        some = undecided[start : start + width]
-        reach = np.array([_nearest(source, m, np.zeros(len(m)), points[some])[0] for m in members])
-        limit = reach.min(axis=0) * (1 + 3 * sketch.ratio) + 2 * sketch.margin
-        clear = (reach <= limit).sum(axis=0) == 1
-        found[some[clear]] = reach.argmin(axis=0)[clear]
+        some = slice(n + start, n + start + step)
+        least = np.hstack(
+            [
+                np.minimum.reduceat(bounds.left[some] @ right[at : at + _TILE].T, starts, axis=1)
+                for at, starts in zip(range(0, n, _TILE), tiles, strict=True)
+            ],
+            dtype=np.float64,
+        )
+        most = least + 2 * slacks + 2 * bounds.slack[some, None]
+        guesses = owners[most.argmin(axis=1)]
+        rivals = least.min(axis=1, initial=np.inf, where=owners != guesses[:, None])
+        clear = rivals > most.min(axis=1) * _ROUNDING + margin
+        found[start : start + step] = np.where(clear, guesses, SET_ASIDE)
 
-    thread_map(decide, range(0, len(undecided), width), n_jobs)
+    with one_native_thread():
+        thread_map(decide, range(0, len(points), step), n_jobs)
     return found
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pydiana._analysis.clusterer import last_step
 from pydiana._dissimilarity import Encoding, Measure, Scaling, learn_encoding
-from pydiana._input import Schema, Table
+from pydiana._input import Schema, Table, gaps_in
 from pydiana._runtime import Indices, listing, place, warn
 from pydiana._tree import SET_ASIDE
 
@@ -20,12 +20,13 @@ def comparable_rows(table: Table, rows: Indices) -> Indices:
 
     If that takes more than a few, keep all, so that the fit refuses them and names a pair.
     """
-    if not table.has_gaps or (observed := ~np.isnan(table.dense().values[rows])).all():
+    if not table.has_gaps:
         return rows
-    counts = observed.sum(axis=1)
+    counts = table.schema.width - gaps_in(table.values).sum(axis=1)[rows]
     # Two rows that have more values between them than there are columns must share one.
     suspects = np.flatnonzero(counts + counts.min() <= table.schema.width)
-    patterns, inverse = np.unique(observed[suspects], axis=0, return_inverse=True)
+    observed = ~np.isnan(table.take_rows(rows[suspects]).dense().values)
+    patterns, inverse = np.unique(observed, axis=0, return_inverse=True)
     holders = np.packbits(patterns.T, axis=1)  # for each column, the patterns that hold it
     kept = np.zeros(len(patterns), bool)
     for at in np.lexsort((-np.bincount(inverse), -patterns.sum(axis=1))):
@@ -53,6 +54,15 @@ def detector_scaling(table: Table, measure: Measure) -> Encoding:
         return encoding
     shift, scale = encoding.scaling  # most detectors refuse the NaN of a constant column
     return replace(encoding, scaling=Scaling(shift, np.nan_to_num(scale, nan=1)))
+
+
+def detector_input(encoding: Encoding, table: Table, sparse: bool) -> Any:
+    """Scale the rows for a detector. `sparse` ones are not shifted, which changes no distance."""
+    if not sparse:
+        return encoding.scaled(table)
+    rows = table.sparse().values.copy()
+    rows.data /= 1 if encoding.scaling is None else encoding.scaling.scale[rows.indices]
+    return rows
 
 
 def with_indicators(detector: Any, schema: Schema) -> Any:

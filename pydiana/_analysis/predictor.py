@@ -1,28 +1,16 @@
 """`Predictor`: what a fitted estimator keeps in order to label new rows."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from pydiana._analysis.nearest import label_by_nearest
 from pydiana._dissimilarity import CORRELATIONS, Distances, Encoding, first_duplicates, metric_name
-from pydiana._input import Table
+from pydiana._input import Table, is_sparse
 from pydiana._runtime import Doubles, Indices, Mask, listing, place, warn
 from pydiana._tree import SET_ASIDE
 
-_SKIP_MISSING = (
-    "bray",
-    "ruzicka",
-    "jaccard",
-    "euclidean",
-    "manhattan",
-    "gower",
-    "maximum",
-    "canberra",
-    "minkowski",
-    "binary",
-)
 _NEED_PRESENCE = ("gower", "canberra", "bray", "ruzicka")  # zeros have no distance to themselves
 
 
@@ -37,23 +25,21 @@ class Predictor:
     encoding: Encoding
     points: Doubles  # the features of the rows that are in clusters
     labels: Indices
-    known: tuple[Doubles, Indices] | None  # all rows and their labels, if a search could miss them
+    known: tuple[Any, Indices] | None  # see `known_rows`
 
     @classmethod
     def of(cls, distances: Distances, table: Table, labels: Indices, order: Indices) -> Self:
         """Learn from labelled rows. `order` lists those of `distances`, with like beside like."""
         encoding, points, rows = distances.encoding, distances.source.points, np.sort(order)
         assert encoding is not None
-        if (gaps := np.isnan(table.values).any()) or not points.size:
+        if table.has_gaps or not points.size:
             values = encoding.scaled(table._replace(values=table.values[rows]))
-            fill = _filled_shapes if encoding.metric in CORRELATIONS else _filled
+            fill = _filled_shapes if encoding.metric in CORRELATIONS else filled_from_neighbours
             values = fill(values, labels[rows], np.searchsorted(rows, order))
             points = _features(encoding, table._replace(values=values))
         elif np.may_share_memory(points, table.values):  # which may be the caller's array
             points = points.copy()
-        unsure = gaps or len(rows) < table.n or encoding.metric in _NEED_PRESENCE
-        known = (_canonical(table.values), labels.copy()) if unsure else None
-        return cls(encoding, points, labels[rows], known)
+        return cls(encoding, points, labels[rows], known_rows(encoding, table, labels, rows))
 
     def label(self, new: Table, n_jobs: int | None, outliers: Mask | None = None) -> Indices:
         """Label new rows. `outliers` are set aside, unless they were fitted."""
@@ -74,7 +60,7 @@ class Predictor:
 
     def _search(self, new: Table, n_jobs: int | None) -> Indices:
         values = _within_range(self.encoding, self.encoding.scaled(new))
-        undefined, found = _undefined(values, self.encoding), np.full(new.n, SET_ASIDE)
+        undefined, found = self.encoding.undefined(values), np.full(new.n, SET_ASIDE)
         if not undefined.all():
             some = new._replace(values=values)
             some = some.take_rows(np.flatnonzero(~undefined)) if undefined.any() else some
@@ -86,7 +72,7 @@ class Predictor:
 
     def _first_known(self, rows: Doubles, new: Table) -> Indices:
         """Return each new row's first copy, counting the known `rows` first."""
-        return first_duplicates(np.vstack((rows, _canonical(new.dense().values))))[len(rows) :]
+        return first_duplicates(np.vstack((rows, canonical(new.dense().values))))[len(rows) :]
 
 
 def _features(encoding: Encoding, scaled: Table) -> Doubles:
@@ -94,12 +80,23 @@ def _features(encoding: Encoding, scaled: Table) -> Doubles:
     return replace(encoding, scaling=None, steps={}).points(plain)
 
 
-def _canonical(values: Doubles) -> Doubles:
-    """Give equal values equal bits: there are two zeros, and many NaNs."""
-    return np.where(np.isnan(values), np.nan, values + 0.0)
+def known_rows(
+    encoding: Encoding, table: Table, labels: Indices, clustered: Indices
+) -> tuple[Any, Indices] | None:
+    """Return all rows and their labels, if a search among the `clustered` could miss them."""
+    unsure = table.has_gaps or len(clustered) < table.n or encoding.metric in _NEED_PRESENCE
+    return (canonical(table.values), labels.copy()) if unsure else None
 
 
-def _filled(values: Doubles, labels: Indices, order: Indices) -> Doubles:
+def canonical(values: Any) -> Any:
+    """Give equal values equal bits, in a copy: there are two zeros, and many NaNs."""
+    values = values.copy()
+    cells = values.data if is_sparse(values) else values
+    cells[...] = np.where(np.isnan(cells), np.nan, cells + 0.0)
+    return values
+
+
+def filled_from_neighbours(values: Doubles, labels: Indices, order: Indices) -> Doubles:
     """Fill each gap from the nearest row in `order` that has a value, if possible of its cluster.
 
     A mean would not do: it would draw the row to the centre, which in many columns is nearer to
@@ -123,7 +120,9 @@ def _filled_shapes(values: Doubles, labels: Indices, order: Indices) -> Doubles:
     centred = values - np.nanmean(values, axis=1, keepdims=True)
     centred /= np.nanmax(np.abs(centred), axis=1, keepdims=True)
     shapes = centred / np.nanstd(centred, axis=1, keepdims=True)
-    return np.where(np.isnan(values).any(axis=1)[:, None], _filled(shapes, labels, order), values)
+    return np.where(
+        np.isnan(values).any(axis=1)[:, None], filled_from_neighbours(shapes, labels, order), values
+    )
 
 
 def _within_range(encoding: Encoding, values: Doubles) -> Doubles:
@@ -134,18 +133,9 @@ def _within_range(encoding: Encoding, values: Doubles) -> Doubles:
     return np.clip(values, np.where(codes, -np.inf, 0), np.where(codes, np.inf, 1))
 
 
-def _undefined(values: Doubles, encoding: Encoding) -> Mask:
-    """Mark the rows that a fit would refuse, since the metric has no value for them."""
-    if (metric := encoding.metric) in CORRELATIONS:
-        return ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
-    if metric in _SKIP_MISSING or callable(metric):
-        return np.zeros(len(values), bool)
-    return np.isnan(values).any(axis=1) | (metric == "cosine" and ~values.any(axis=1))
-
-
 def _causes(encoding: Encoding) -> str:
     if (metric := encoding.metric) in CORRELATIONS:
         return "a correlation needs two values that differ"
-    if metric in _SKIP_MISSING:
+    if encoding.skips_missing and not callable(metric):
         return "it shares no observed column with them, or its values are too large"
     return f"the {metric_name(metric)} metric is undefined for it, as for zeros or missing values"

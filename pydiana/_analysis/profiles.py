@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pydiana._analysis.result import Result, Section, number, percent
-from pydiana._input import Table
+from pydiana._input import Table, column_blocks, is_sparse
 from pydiana._runtime import Doubles
 from pydiana._tree import Partition
 
@@ -79,8 +80,9 @@ class Profiles(Result):
 
 def profile(table: Table, partition: Partition) -> Profiles:
     by_cluster = table.values[np.argsort(partition.codes, kind="stable")]
-    groups = [*np.split(by_cluster, np.cumsum(partition.sizes)[:-1]), by_cluster]
-    statistics = np.stack([_describe(group) for group in groups], axis=1)
+    groups = [*(by_cluster[a:b] for a, b in pairwise([0, *np.cumsum(partition.sizes)])), by_cluster]
+    describe = _describe_sparse if is_sparse(by_cluster) else _describe
+    statistics = np.stack([describe(group) for group in groups], axis=1)
     statistics[:-1, :, list(table.schema.categories)] = np.nan
     levels = tuple(map(table.schema.categories.get, range(len(table.schema.headings))))
     shares = tuple(
@@ -115,3 +117,14 @@ def _describe(values: Doubles) -> Doubles:
     with np.errstate(invalid="ignore"):
         mean = np.nansum(values, axis=0) / present
     return np.vstack((mean, low + (high - low) * (at % 1), 1 - present / len(values)))
+
+
+def _describe_sparse(rows: Any) -> Doubles:
+    """Do the same for complete CSR rows. Only a common column has a quartile other than 0."""
+    (n, p), found = rows.shape, np.zeros((5, rows.shape[1]))
+    found[0] = rows.sum(axis=0) / n
+    for some, block in column_blocks(
+        rows, np.flatnonzero(np.bincount(rows.indices, None, p) > (n - 1) // 4)
+    ):
+        found[1:, some] = _describe(block)[1:]
+    return found

@@ -7,7 +7,8 @@ import numpy as np
 
 from pydiana._analysis.conditions import among, in_range, roundest_between
 from pydiana._analysis.profiles import level_shares
-from pydiana._input import Table
+from pydiana._dissimilarity import Scaling
+from pydiana._input import Table, extremes, is_sparse
 from pydiana._runtime import Doubles, Indices, Mask, thread_map
 from pydiana._tree import Partition
 
@@ -62,16 +63,16 @@ def learn_rules(
     table: Table, partition: Partition, max_rules: int | None, seed: int, n_jobs: int | None
 ) -> tuple[tuple[Rule, ...], float, Any, Any]:
     """Return the rules, their cross-validated fidelity, the decision tree and its input."""
-    import pandas as pd
     from sklearn.model_selection import KFold
     from sklearn.tree import DecisionTreeClassifier
 
-    features, columns = zip(*_features(table), strict=True)
-    matrix, codes = np.array(columns).T, partition.codes
-    names = [feature.name for feature in features]
-    if len(set(names)) < len(names):
-        names = [f"{name} [{at}]" for at, name in enumerate(names)]
-    frame = pd.DataFrame(matrix, partition.rows, names, copy=False)
+    codes = partition.codes
+    if is_sparse(table.values):
+        features, frame = _sparse_features(table)
+        matrix, table = frame, table._replace(values=table.values.tocsc())
+    else:
+        features, frame = _framed_features(table, partition.rows)
+        matrix = frame.to_numpy()
 
     # Unless more are asked for, prune the branches that only mend a few rows.
     pruning = 0.0 if max_rules else min(_LEAST_GAIN, partition.sizes.min() / len(codes) / 2)
@@ -92,6 +93,31 @@ def learn_rules(
     return tuple(ranked), float(sum(hits) / len(codes)), surrogate, frame
 
 
+def _framed_features(table: Table, rows: Indices) -> tuple[tuple[Feature, ...], Any]:
+    import pandas as pd
+
+    features, columns = zip(*_features(table), strict=True)
+    names = [feature.name for feature in features]
+    if len(set(names)) < len(names):
+        names = [f"{name} [{at}]" for at, name in enumerate(names)]
+    return features, pd.DataFrame(np.array(columns).T, rows, names, copy=False)
+
+
+def _sparse_features(table: Table) -> tuple[tuple[Feature, ...], Any]:
+    low, high = extremes(table.values, 0)
+    rescaled = _beyond_single_precision(low, high)
+    shift = low * (rescaled & ((low > 0) | (high < 0)))  # zeros must stay
+    scaling = Scaling(shift, np.where(rescaled, high / 2 - low / 2, 1)).keeping_constants()
+    features = tuple(map(Feature, table.schema.headings, range(len(low))))
+    return features, scaling.apply_to_cells(table.values)[0]
+
+
+def _beyond_single_precision(low: Any, high: Any) -> Any:
+    """scikit-learn's trees work in single precision, and take values within 1e-7 as equal."""
+    size = np.maximum(abs(low), abs(high))
+    return (size > 1e30) | ((low < high) & (high / 2 - low / 2 < 0.5e-4 * np.maximum(size, 1)))
+
+
 def _features(table: Table) -> Iterator[tuple[Feature, Doubles]]:
     for k, (name, values) in enumerate(zip(table.schema.headings, table.values.T, strict=True)):
         if k in table.schema.nominal:
@@ -102,9 +128,7 @@ def _features(table: Table) -> Iterator[tuple[Feature, Doubles]]:
                 yield Feature(among(name, [levels[code]]), k, code), indicator
             continue
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        size = max(abs(low), abs(high))
-        # scikit-learn's trees work in single precision, and take values within 1e-7 as equal.
-        if size > 1e30 or 0 < high - low < 1e-4 * max(size, 1):
+        if _beyond_single_precision(low, high):
             yield (
                 Feature(f"{name}, rescaled", k),
                 (values / 2 - low / 2) / (high / 2 - low / 2 or 1),
@@ -138,8 +162,9 @@ def _read_rules(
             yield Rule(partition.clusters.tolist()[code], conditions, len(rows), *shares)
             continue
         feature = features[nodes.feature[node]]
+        values = table.column(feature.column)
         left, right = nodes.children_left[node], nodes.children_right[node]
-        low, high = (table.values[rows_at(side), feature.column] for side in (left, right))
+        low, high = (values[rows_at(side)] for side in (left, right))
         if np.isnan(high).all():  # present against missing
             cut = np.inf
         elif np.isnan(low).all():
@@ -170,7 +195,7 @@ def _conditions(path: tuple[Step, ...], table: Table, rows: Indices) -> tuple[st
 
 def _condition(steps: list[Step], table: Table, k: int, rows: Indices) -> tuple[str, Mask]:
     """Join the steps on column k that lead to `rows`, and mark every row that passes them."""
-    name, values = table.schema.headings[k], table.values[:, k]
+    name, values = table.schema.headings[k], table.column(k)
     missing = np.isnan(values)
     above, up_to = max(step.above for step in steps), min(step.up_to for step in steps)
     if above == np.inf or up_to == -np.inf:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from pydiana._analysis.predictor import Predictor
-from pydiana._dissimilarity import Distances, distances_in, first_duplicates
-from pydiana._input import Table
+from pydiana._analysis.predictor import Predictor, canonical, filled_from_neighbours, known_rows
+from pydiana._dissimilarity import Distances, distances_in, first_duplicates, quickest_sketch
+from pydiana._input import Table, column_blocks, gaps_in
 from pydiana._runtime import Indices, thread_map
 from pydiana._tree import SET_ASIDE
 
@@ -16,14 +16,24 @@ _BLOCK_CELLS = 2**20
 
 def predictor_of(distances: Distances, table: Table, labels: Indices, order: Indices) -> Predictor:
     """Do as `Predictor.of`, for either kind of rows."""
-    assert distances.encoding is not None
-    if not distances.encoding.sparse:
+    encoding, rows = distances.encoding, np.sort(order)
+    assert encoding is not None
+    if not encoding.sparse:
         return Predictor.of(distances, table.dense(), labels, order)
-    values, rows = table.sparse().values.copy(), np.sort(order)
-    known = (values, labels.copy()) if len(rows) < table.n else None
-    return SparsePredictor(
-        distances.encoding, values[rows] if known else values, labels[rows], known
-    )
+    table = table.sparse()
+    points = table.values[rows]
+    if table.has_gaps:
+        points = _filled(points.tocsc(), labels[rows], np.searchsorted(rows, order))
+    known = known_rows(encoding, table, labels, rows)
+    return SparsePredictor(encoding, points, labels[rows], known)
+
+
+def _filled(columns: Any, labels: Indices, order: Indices) -> Any:
+    blocks = column_blocks(columns, np.flatnonzero(gaps_in(columns).sum(axis=0)))
+    values = [filled_from_neighbours(some, labels, order).T[np.isnan(some.T)] for _, some in blocks]
+    columns.data[np.isnan(columns.data)] = np.concatenate([[], *values])
+    columns.eliminate_zeros()
+    return columns.tocsr()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,26 +45,26 @@ class SparsePredictor(Predictor):
     def _search(self, new: Table, n_jobs: int | None) -> Indices:
         from scipy.sparse import vstack
 
-        values, n = new.sparse().values, len(self.labels)
-        found, counts = np.full(new.n, SET_ASIDE), np.diff(values.indptr)
-        gaps = np.isin(np.arange(new.n), np.arange(new.n).repeat(counts)[np.isnan(values.data)])
-        if gaps.any():  # only dense rows can skip missing values
-            fitted = Table(self.points, None, new.schema).dense()
-            plain = replace(self.encoding, sparse=False)
-            dense = Predictor(plain, plain.points(fitted), self.labels, None)
-            found[gaps] = dense._search(new.take_rows(np.flatnonzero(gaps)).dense(), n_jobs)
-        some = np.flatnonzero(~gaps & ((counts > 0) | (self.encoding.metric != "cosine")))
-        self.encoding.refuse_unfit(new._replace(values=values), but_empty_rows=True)
-        both = Table(vstack((self.points, values[some]), "csr"), None, new.schema)
+        new, n, found = new.sparse(), len(self.labels), np.full(new.n, SET_ASIDE)
+        rows, bases = self.encoding.scaled_cells(new)
+        self.encoding.refuse_unfit_cells(new, rows, bases)
+        some = np.flatnonzero(~self.encoding.undefined(rows))
+        both = Table(vstack((self.points, new.values[some]), "csr"), None, new.schema)
         among, step = distances_in(both, self.encoding), 1 + _BLOCK_CELLS // n
+        sketch = quickest_sketch(among.source)
+        quick = replace(among, source=sketch.source) if sketch else among
 
         def search(start: int) -> None:
-            block = among.block(np.arange(n + start, min(n + start + step, both.n)), np.arange(n))
+            points = np.arange(n + start, min(n + start + step, both.n))
+            block = quick.block(points, np.arange(n))
             block[np.isnan(block)] = np.inf
-            nearest = np.where(
-                block.min(axis=1) < np.inf, self.labels[block.argmin(axis=1)], SET_ASIDE
-            )
-            found[some[start : start + step]] = nearest
+            least, labels = block.min(axis=1), self.labels[block.argmin(axis=1)]
+            if sketch:
+                close = block <= least[:, None] * (1 + 3 * sketch.ratio) + 2 * sketch.margin
+                for r in np.flatnonzero((close & (self.labels != labels[:, None])).any(axis=1)):
+                    rivals = np.flatnonzero(close[r])
+                    labels[r] = self.labels[rivals[among.block(points[[r]], rivals).argmin()]]
+            found[some[start : start + step]] = np.where(least < np.inf, labels, SET_ASIDE)
 
         thread_map(search, range(0, len(some), step), n_jobs)
         return found
@@ -62,4 +72,5 @@ class SparsePredictor(Predictor):
     def _first_known(self, rows: Any, new: Table) -> Indices:
         from scipy.sparse import vstack
 
-        return first_duplicates(vstack((rows, new.sparse().values), "csr"))[rows.shape[0] :]
+        both = vstack((rows, canonical(new.sparse().values)), "csr")
+        return first_duplicates(both)[rows.shape[0] :]

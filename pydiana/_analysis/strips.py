@@ -16,6 +16,7 @@ from pydiana._dissimilarity import (
     distances,
     fill,
     formulas,
+    terms_of,
     tile_width,
 )
 from pydiana._runtime import (
@@ -45,9 +46,10 @@ _GIVEN = Source(formulas.GIVEN, read_only(np.empty((0, 0))), NOTHING, NOTHING)
 
 def strip_width(source: Source, rows: int, height: int) -> int:
     """Return the columns for one task that passes `rows` over them and keeps `height` lines."""
-    p = source.points.shape[1]
+    p, terms = source.points.shape[1], terms_of(source)
     least = rows // 16 if source.formula == formulas.SPARSE else _LEAST_COLUMNS  # for its index
-    most = min(max(_TASK_CELLS // (rows * (p + 8)), least), _STRIP_CELLS // (height + p))
+    least = 0 if source.formula == formulas.LAID_OUT else least
+    most = min(max(_TASK_CELLS // (rows * (terms + 8)), least), _STRIP_CELLS // (height + p))
     return WIDTH * max(1, most // WIDTH)
 
 

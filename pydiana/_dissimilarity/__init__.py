@@ -33,6 +33,7 @@ from pydiana._dissimilarity.platforms import (
     nearest_platform,
 )
 from pydiana._dissimilarity.precomputed import as_precomputed, rounding_noise
+from pydiana._dissimilarity.product_bounds import product_bounds
 from pydiana._dissimilarity.rough_sums import (
     ROUGH_ROWS,
     ROUGHNESS,
@@ -41,6 +42,7 @@ from pydiana._dissimilarity.rough_sums import (
 )
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
 from pydiana._dissimilarity.sketch import quickest_sketch, sketch_of
+from pydiana._dissimilarity.sparse_rows import is_too_large_to_fill, terms_of
 from pydiana._dissimilarity.sweeps import (
     accumulate,
     aligned_zeros,
@@ -94,6 +96,7 @@ __all__ = [
     "fill",
     "first_duplicates",
     "formulas",
+    "is_too_large_to_fill",
     "keep_apart",
     "known_metric",
     "known_platform",
@@ -102,6 +105,7 @@ __all__ = [
     "metric_name",
     "near_duplicates",
     "nearest_platform",
+    "product_bounds",
     "quickest_sketch",
     "ready_for_rough_sums",
     "ready_to_accumulate",
@@ -109,6 +113,7 @@ __all__ = [
     "rounding_noise",
     "settled",
     "sketch_of",
+    "terms_of",
     "tile_width",
     "weight_vector",
 ]

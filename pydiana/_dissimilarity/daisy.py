@@ -60,7 +60,7 @@ def daisy(
         raise ValueError(
             f"daisy has no metric {metric!r}. Use euclidean, manhattan or gower, or pydiana.dist."
         )
-    table = as_table(data, types)
+    table = as_table(data, types, sparse=True)
     if (mixed := table.schema.mixed) and measure.metric not in (None, "gower"):
         columns = table.schema.named(mixed)
         warn(f"As in R, the metric is gower and not {measure.metric}, because of column {columns}.")

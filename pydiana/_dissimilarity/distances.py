@@ -11,7 +11,7 @@ from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM
-from pydiana._dissimilarity.sparse_rows import features_in, sparse_subset
+from pydiana._dissimilarity.sparse_rows import features_in, sparse_subset, terms_of
 from pydiana._dissimilarity.sweeps import as_columns, by_blocks, fill
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map
@@ -85,7 +85,7 @@ class Distances:
         It is 0 if none is known. Only a matrix with `near_zeros` is searched for a fine one.
         """
         formula, points, _, stored = self.source
-        if formula >= f.FIRST_CORRELATION:
+        if f.plain_formula(self.source) >= f.FIRST_CORRELATION:
             return _CORRELATION_GRAIN
         if formula == f.STORED and near_zeros:
             with np.errstate(over="ignore"):
@@ -121,7 +121,8 @@ class Distances:
         n, p = self.source.points.shape
         out, rows = allocate_condensed(n, self.metric), np.arange(n)
         columns = as_columns(self.source.points, rows)
-        step = max(_BLOCK_ROWS if by_blocks(self.source) else 8, _TASK_CELLS // (n * (p + 8)))
+        cost = n * (terms_of(self.source) + 8)
+        step = max(_BLOCK_ROWS if by_blocks(self.source) else 8 if p else 1, _TASK_CELLS // cost)
 
         def fill_rows(first: int) -> None:
             some, offset = rows[first : first + step], condensed_start(n, first)
@@ -150,7 +151,7 @@ class Distances:
             out, columns = allocate_condensed(m, self.metric), as_columns(np.empty((m, 0)), rows)
             fill(self.source, np.array(rows, np.intp), np.arange(1, m + 1), columns, m, out[None])
             return replace(self, source=stored_source(out, m), names=names)
-        if self.source.formula == f.SPARSE:
+        if self.source.formula in f.PACKED:
             return replace(self, source=sparse_subset(self.source, rows), names=names)
         points = read_only(self.source.points[rows])
         return replace(self, source=self.source._replace(points=points), names=names)
@@ -160,7 +161,7 @@ class Distances:
         row = self.block(np.array([i]), np.arange(self.n))[0]
         j = int(np.argmax(row))  # the first NaN, if there is one
         pair = f"{place(min(i, j), self.names)} and {place(max(i, j), self.names)}"
-        if self.source.formula >= f.FIRST_CORRELATION:
+        if f.plain_formula(self.source) >= f.FIRST_CORRELATION:
             return ValueError(
                 f"Rows {pair} have no correlation: they share fewer than two observed columns, or "
                 "one of them is constant on those. Drop one of them or fill in the missing values."

@@ -55,26 +55,32 @@ def duplicates_in(source: Source) -> Duplicates:
             for start in range(0, n, step)
         )
         return Duplicates(equal, near if gap else None, 4 * gap)
-    if source.formula == f.SPARSE:
+    if source.formula in f.PACKED:
+        labels = first_duplicates(features_in(source))
         checksum = zlib.crc32(source.stored) << 32 | zlib.crc32(source.parameters)
-        return Duplicates(first_duplicates(features_in(source)), checksum=checksum)
-    labels, checksum = _labels_and_checksum(source.points)
-    checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
+    else:
+        labels, checksum = _labels_and_checksum(source.points)
+        checksum ^= p << 32 | zlib.crc32(source.parameters, source.formula)
     # In R, a row's correlation with its copy need not be 1.
-    if source.formula >= f.FIRST_CORRELATION:
+    if f.plain_formula(source) >= f.FIRST_CORRELATION:
         return Duplicates(np.arange(n), labels, 0.0, checksum)
     return Duplicates(labels, checksum=checksum)
 
 
-def near_duplicates(unit: Doubles) -> tuple[Indices, float]:
+def near_duplicates(sketch: Source) -> tuple[Indices, float]:
     """Label unit vectors that agree but for rounding, and return the margin of their cosines."""
+    # Sparse ones are not centred, which leaves them no closer.
+    unit, n = (
+        features_in(sketch) if sketch.formula == f.SPARSE else sketch.points,
+        len(sketch.points),
+    )
     coarse, offsets = _on_grid(unit, _COARSE_GRID)
-    if (coarse == np.arange(len(unit))).all():
+    if (coarse == np.arange(n)).all():
         return coarse, 0.0
     labels, fine_offsets = _on_grid(unit, _FINE_GRID)
     # The fine grid cuts through clumps of noisier rows, so take those whole. If some are too wide
     # for that, the narrower ones must not bring a margin that would blur them.
-    radii = np.zeros(len(unit))
+    radii = np.zeros(n)
     np.maximum.at(radii, coarse, offsets)
     radii = np.where(np.bincount(coarse)[coarse] >= _CLUMP_FROM, radii[coarse], np.inf)
     too_wide = ((radii > _CLUMP_RADIUS) & (radii < 128 * _CLUMP_RADIUS)).any()
@@ -82,11 +88,11 @@ def near_duplicates(unit: Doubles) -> tuple[Indices, float]:
     return np.where(whole, coarse, labels), 9 * float(np.where(whole, offsets, fine_offsets).max())
 
 
-def _on_grid(unit: Doubles, grid: float) -> tuple[Indices, Doubles]:
+def _on_grid(unit: Any, grid: float) -> tuple[Indices, Doubles]:
     """Return the first row in each row's cell, and the distance between the two."""
     labels = first_duplicates(np.rint(unit * grid) + 0.0)  # adding 0 turns -0 into 0
-    later, offsets = np.flatnonzero(labels != np.arange(len(unit))), np.zeros(len(unit))
-    offsets[later] = np.linalg.norm(unit[later] - unit[labels[later]], axis=1)
+    later, offsets = np.flatnonzero(labels != np.arange(len(labels))), np.zeros(len(labels))
+    offsets[later] = np.sqrt(((unit[later] - unit[labels[later]]) ** 2).sum(axis=1))
     return labels, offsets
 
 

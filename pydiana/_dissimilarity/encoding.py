@@ -12,8 +12,14 @@ from pydiana._dissimilarity.measure import CORRELATIONS, Measure, metric_name
 from pydiana._dissimilarity.platforms import PLATFORMS, Arithmetic
 from pydiana._dissimilarity.row_features import BIT_SETS_UP_TO, row_features
 from pydiana._dissimilarity.scaling import Scaling, learn_scaling
-from pydiana._dissimilarity.sparse_rows import is_mostly_zeros, sparse_features, sparse_source
-from pydiana._input import Schema, Table, as_native
+from pydiana._dissimilarity.sparse_rows import (
+    correlation_cells,
+    is_mostly_zeros,
+    is_too_large_to_fill,
+    source_of_cells,
+    with_cells,
+)
+from pydiana._input import Schema, Table, as_native, extremes, gaps_in, rows_with_gaps
 from pydiana._runtime import Doubles, Mask, elementwise, listing, place, read_only
 
 Style = Literal["diana", "daisy", "dist"]  # R's three functions differ in the last bit
@@ -88,29 +94,52 @@ class Encoding:
         values = _by_type(table.dense(), self.steps)
         return values if self.scaling is None else self.scaling.apply(values)
 
+    def scaled_cells(self, table: Table) -> tuple[Any, Doubles]:
+        """Return the same as a CSR array, and what each column holds where that has no cell."""
+        rows = table.sparse().values
+        if self.scaling is None:
+            return rows, np.zeros(self.schema.width)
+        rows, bases = self.scaling.apply_to_cells(rows)
+        if self.metric == "gower":  # as `predict` clips dense rows; fitted ones lie within
+            return with_cells(rows, rows.data.clip(0, 1)), bases.clip(0, 1)
+        return rows, bases
+
+    @property
+    def skips_missing(self) -> bool:
+        """Whether a missing value leaves a row with distances. A function decides for itself."""
+        return self.metric != "cosine" and (
+            callable(self.metric) or self.formula(False) is not None
+        )
+
+    def undefined(self, values: Any) -> Mask:
+        """Mark the scaled rows, dense or sparse, that the metric cannot take."""
+        marked = np.zeros(values.shape[0], bool) if self.skips_missing else rows_with_gaps(values)
+        if self.metric == "cosine" or self.metric in CORRELATIONS:
+            low, high = extremes(values, 1)
+            marked |= ~(low < high) & ((low == 0) | (self.metric != "cosine"))
+        return marked
+
     def source(self, table: Table) -> f.Source:
         """Return the source of the distances among a table's rows, if the metric has a formula."""
-        if not self.sparse:
+        if not self.sparse or (self.metric in CORRELATIONS and table.has_gaps):
             points = self.points(table)
             formula = self.formula(complete=not np.isnan(points).any())
             return f.Source(formula or 0, read_only(points), self.parameters, f.NOTHING)
-        table, formula = table.sparse(), self.formula(complete=True) or 0
-        self.refuse_unfit(table)
-        rows = table.values
-        if self.scaling is not None:  # it shifts nothing
-            rows = rows.copy()
-            rows.data /= self.scaling.scale[rows.indices]
-            rows.eliminate_zeros()
-        return sparse_source(sparse_features(rows, formula), formula, self.arithmetic, self.rounded)
+        rows, bases = self.scaled_cells(table)
+        self.refuse_unfit_cells(table, rows, bases)
+        self._refuse_undefined(table, rows)
+        formula = self.formula(not (np.isnan(rows.data).any() or np.isnan(bases).any())) or 0
+        if self.metric in CORRELATIONS:
+            rows = correlation_cells(rows, self.metric, self.arithmetic.bits)
+            bases = np.zeros(rows.shape[1])
+        return source_of_cells(rows, bases, formula, self.parameters, self.rounded)
 
-    def refuse_unfit(self, table: Table, but_empty_rows: bool = False) -> None:
-        """Raise the error of `points` for the first sparse row that would get one."""
-        cells, counts = table.values.data, np.diff(table.sparse().values.indptr)
-        unfit = np.arange(table.n).repeat(counts)[_refused(cells, self.metric)][:1]
-        if self.metric == "cosine" and not but_empty_rows:
-            _refuse_flat(table, counts == 0, self.metric)
-        if unfit.size:
-            self.points(table.take_rows(unfit))
+    def refuse_unfit_cells(self, table: Table, rows: Any, bases: Doubles) -> None:
+        """Raise the error of `points` for the first of the `scaled_cells` that would get one."""
+        unfit_bases = _refused(bases, self.metric)
+        changes = _refused(rows.data, self.metric) * 1 - unfit_bases[rows.indices]
+        if (unfit := with_cells(rows, changes).sum(axis=1) + unfit_bases.sum() > 0).any():
+            self.points(table.take_rows(np.flatnonzero(unfit)[:1]))
 
     def points(self, table: Table) -> Doubles:
         """Return one row of features for each row of the table."""
@@ -120,44 +149,36 @@ class Encoding:
             return values
         if metric in ("bray", "ruzicka"):
             _refuse_cells(table, values, _refused(values, metric), _NEEDS_ABUNDANCES.format(metric))
-            return values
         if metric == "jaccard":
             _refuse_cells(table, values, _refused(values, metric), _TWO_JACCARDS)
         if metric in ("binary", "jaccard"):
             return np.abs(np.sign(values))
-        if callable(metric):
-            return values
-        if metric not in CORRELATIONS and np.isnan(values).any():
-            i, k = np.argwhere(np.isnan(values))[0]
+        self._refuse_undefined(table, values)
+        by_shape = metric == "cosine" or metric in CORRELATIONS
+        return row_features(values, metric, self.arithmetic.bits) if by_shape else values
+
+    def _refuse_undefined(self, table: Table, values: Any) -> None:
+        if not (undefined := self.undefined(values)).any():
+            return
+        if not self.skips_missing and rows_with_gaps(values).any():
+            i, k = np.transpose(gaps_in(values).nonzero())[0]
             raise ValueError(
                 f"Row {place(i, table.names)}, column {place(k, self.schema.labels)} is missing, "
-                f"and the {metric} metric has no rule for that. Fill it in, drop the row, or use "
-                "euclidean, manhattan, gower or a correlation, which skip missing values."
+                f"and the {self.metric} metric has no rule for that. Fill it in, drop the row, or "
+                "use euclidean, manhattan, gower or a correlation, which skip missing values."
             )
-        if metric == "cosine":
-            flat = ~values.any(axis=1)
-        elif metric in CORRELATIONS:
-            flat = ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
-        else:
-            return values
-        _refuse_flat(table, flat, metric)
-        return row_features(values, metric, self.arithmetic.bits)
+        raise ValueError(
+            f"The {self.metric} distance is undefined for a row "
+            f"{'of zeros' if self.metric == 'cosine' else 'whose values are all equal'}, as in row "
+            f"{listing([place(i, table.names) for i in np.flatnonzero(undefined)])}. "
+            "Drop such rows, or choose another metric."
+        )
 
 
 def _refused(values: Doubles, metric: Any) -> Mask:
     if metric == "jaccard":
         return np.abs(values * (values - 1)) > 0
     return (values < 0) & (metric in ("bray", "ruzicka"))
-
-
-def _refuse_flat(table: Table, flat: Mask, metric: str) -> None:
-    if flat.any():
-        raise ValueError(
-            f"The {metric} distance is undefined for a row "
-            f"{'of zeros' if metric == 'cosine' else 'whose values are all equal'}, as in row "
-            f"{listing([place(i, table.names) for i in np.flatnonzero(flat)])}. "
-            "Drop such rows, or choose another metric."
-        )
 
 
 def _refuse_cells(table: Table, values: Doubles, refused: Mask, reason: str) -> None:
@@ -182,8 +203,21 @@ def _correlation_formula(metric: str, width: int, complete: bool) -> int:
 
 def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
     """Learn the ranks and the scaling that `measure` calls for."""
+    large, scaled = is_too_large_to_fill(table.values), measure.scaling != "none"
+    unscaled = not scaled and measure.metric != "gower"
+    encoding = _learn(table if large or unscaled else table.dense(), measure, style)
+    if measure.metric in CORRELATIONS or measure.metric == "cosine":
+        # A shift of the columns would leave two rows no columns on which they agree.
+        large = large and not scaled and measure.metric != "kendall"
+        large = large and not (measure.metric != "cosine" and table.has_gaps)
+    formula = None if measure.metric in CORRELATIONS and not large else encoding.formula(True)
+    plain = unscaled and all(column.kind == "logical" for column in table.schema.special.values())
+    sparse = formula is not None and (large or (plain and is_mostly_zeros(table.values, formula)))
+    return replace(encoding, sparse=True) if sparse else encoding
+
+
+def _learn(table: Table, measure: Measure, style: Style) -> Encoding:
     metric, schema = measure.metric, table.schema
-    table = table.dense() if metric == "gower" or measure.scaling != "none" else table
     steps = {
         k: np.unique(_to_15_digits(table.values[~np.isnan(table.values[:, k]), k]))
         for k, column in schema.special.items()
@@ -199,11 +233,7 @@ def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
     power = measure.p or (2.0 if metric in ("euclidean", "minkowski") else 1.0)
     parameters = read_only(np.array([power, *PLATFORMS[measure.platform]]))
     if measure.scaling == "none":
-        encoding = Encoding(measure, schema, style, parameters, steps)
-        formula = None if metric in CORRELATIONS else encoding.formula(complete=True)
-        plain = all(column.kind == "logical" for column in schema.special.values())
-        sparse = plain and is_mostly_zeros(table.values, formula)
-        return replace(encoding, sparse=True) if sparse else encoding
+        return Encoding(measure, schema, style, parameters, steps)
 
     by_daisy = style == "daisy" and measure.scaling == "stand"
     name = "daisy_stand" if by_daisy else measure.scaling

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
-from pydiana._dissimilarity import correlations, sparse_sums
+from pydiana._dissimilarity import correlations, sparse_layout, sparse_sums
 from pydiana._dissimilarity.extended import LIKE, Like
 from pydiana._runtime import (
     Doubles,
     Lanes,
     Linked,
     absolute,
+    frozen,
     inlined,
     lanes,
     larger,
@@ -50,6 +51,7 @@ from pydiana._runtime import (
     BRAY,
     RUZICKA,
     SPARSE,  # its parameters name one of the formulas above
+    LAID_OUT,  # sparse too, for any formula: the rows are laid out as they are needed
     KENDALL,
     PEARSON,
     SPEARMAN,
@@ -58,8 +60,9 @@ from pydiana._runtime import (
     PAIRWISE_SPEARMAN,
     PAIRWISE_KENDALL,
     PAIRWISE_WIDE_KENDALL,
-) = range(27)
+) = range(28)
 FIRST_CORRELATION, FIRST_COSTLY = KENDALL, WIDE_KENDALL
+PACKED = SPARSE, LAID_OUT
 
 # A table of columns holds one object per column: its number, then its features.
 OBJECT, FEATURES = 0, 1
@@ -77,7 +80,9 @@ class Source(NamedTuple):
     formula: int
     points: Doubles  # one row of features for each object
     parameters: Doubles  # they depend on the formula; unless it is STORED, an `Arithmetic` is last
-    stored: Doubles  # a flat matrix for STORED, and the packed rows for SPARSE
+    # A flat matrix for STORED, and the rows for those that are PACKED. For others it is empty, or
+    # holds the number of columns that the points leave out, and what those count for.
+    stored: Doubles
 
 
 _FIXED_1D, _FIXED_2D = (types.Array(types.float64, ndim, "C", readonly=True) for ndim in (1, 2))
@@ -174,7 +179,7 @@ def from_sparse_sums(parameters: Doubles, sums: Doubles, at: int) -> Lanes:
         return _bray(formula, total, both)
     if formula in (EUCLIDEAN, FUSED_EUCLIDEAN):
         return lanes.sqrt(total)
-    return total * 0.5 if formula == ANGLE else total
+    return total * 0.5 if formula in (ANGLE, FUSED_ANGLE) else total
 
 
 def _sparse(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
@@ -185,17 +190,43 @@ def _sparse(source: Source, i: int, columns: Doubles, start: int, count: int) ->
     return from_sparse_sums(source.parameters, sums, 0)
 
 
+def _laid_out(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
+    parameters, count = source.parameters, min(count, lanes.WIDTH)
+    formula, objects = int(parameters[sparse_sums.FORMULA]), np.full(count + 1, i)
+    for lane in range(count):
+        objects[lane] = columns[OBJECT, start + lane]
+    packed, counts = (
+        sparse_sums.unpack(source.stored, parameters),
+        sparse_layout.bases_and_counts(parameters)[1],
+    )
+    kept, table = sparse_layout.lay_out(packed, parameters, objects, np.intp(FEATURES))
+    lanes.store(table, OBJECT, 0, repeat(-1.0), lanes.WIDTH)
+    row, left_out = np.empty((1, kept.size)), np.empty(2)
+    left_out[0], left_out[1] = counts.size - kept.size, parameters[sparse_layout.ALL_COUNTS]
+    own = np.full(3 + 2 * kept.size * (formula == GOWER), -np.inf)
+    own[0], own[_FUSED] = parameters[sparse_layout.POWER], parameters[_FUSED]
+    own[_BITS] = parameters[_BITS]
+    for k, column in enumerate(kept):
+        row[0, k] = table[FEATURES + k, lanes.WIDTH]
+        left_out[1] -= counts[column]
+        if formula == GOWER:
+            own[k] = counts[column]
+    left_out[1] *= kept.size < counts.size  # weights that are not whole may leave a rounding error
+    source = Source(formula, frozen(row), frozen(own), frozen(left_out))
+    return distances(source, np.intp(0), table, np.intp(0), count)
+
+
 def plain_formula(source: Source) -> int:
     """Return the formula that a source follows, whether or not it skips zeros."""
-    return (
-        int(source.parameters[sparse_sums.FORMULA]) if source.formula == SPARSE else source.formula
-    )
+    packed = source.formula in PACKED
+    return int(source.parameters[sparse_sums.FORMULA]) if packed else source.formula
 
 
 _CORRELATIONS = {bits: _linked_correlation(bits) for bits in LIKE}
 _call_53, _call_64, _call_113 = (linked.call for linked in _CORRELATIONS.values())
 _GATHER, _SPARSE = Linked(_gather, _AS_DISTANCES), Linked(_sparse, _AS_DISTANCES)
-_call_gather, _call_sparse = _GATHER.call, _SPARSE.call
+_LAID_OUT = Linked(_laid_out, _AS_DISTANCES)
+_call_gather, _call_sparse, _call_laid_out = _GATHER.call, _SPARSE.call, _LAID_OUT.call
 
 
 def ready(formula: int, parameters: Doubles) -> int:
@@ -204,6 +235,9 @@ def ready(formula: int, parameters: Doubles) -> int:
         _CORRELATIONS[int(parameters[_BITS])].load()
     elif formula == SPARSE:
         _SPARSE.load()
+    elif formula == LAID_OUT:
+        _LAID_OUT.load()
+        ready(int(parameters[sparse_sums.FORMULA]), parameters)
     return formula
 
 
@@ -245,8 +279,14 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
         return _call_113((source, i, columns, start, count))
     if formula == SPARSE:
         return _call_sparse((source, i, columns, start, count))
+    if formula == LAID_OUT:
+        return _call_laid_out((source, i, columns, start, count))
     if formula == KENDALL:
         return correlations.kendall(points[i], columns[FEATURES:], start)
+
+    width = float(p)
+    if source.stored.size:
+        width, used = p + source.stored[0], repeat(source.stored[1])
 
     if formula == GOWER:
         # Columns lie in [0, 1] or hold category codes, so one capped difference serves both.
@@ -285,7 +325,7 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
         term = absolute(b - a)
         if formula == CANBERRA:
             size = absolute(b) + abs(a)
-            term = where(larger(size, term) > _SMALLEST_NORMAL, term / size, np.nan)
+            term = where(larger(size, term) > SMALLEST_NORMAL, term / size, np.nan)
         elif exponent == 2.0 and not fused:
             term = term * term
         elif exponent != 1.0 and not fused:
@@ -300,9 +340,9 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
     if formula == MAXIMUM:
         return where(used > 0.0, total, np.nan)
     if formula == DAISY_EUCLIDEAN or formula == DAISY_MANHATTAN:  # noqa: SIM109
-        total = total * (p / used)
+        total = total * (width / used)
     else:
-        total = total / (used / p)
+        total = total / (used / width)
     if formula == DAISY_EUCLIDEAN or formula == DIST_EUCLIDEAN:  # noqa: SIM109
         return lanes.sqrt(total)
     if exponent == 0.5:  # R squares by multiplying, here too
@@ -310,4 +350,4 @@ def _rarer(source: Source, i: int, columns: Doubles, start: int, count: int) -> 
     return total if exponent == 1.0 else lanes.power(total, 1.0 / exponent)
 
 
-_SMALLEST_NORMAL = float(np.finfo(np.float64).smallest_normal)
+SMALLEST_NORMAL = float(np.finfo(np.float64).smallest_normal)

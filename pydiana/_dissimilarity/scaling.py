@@ -1,11 +1,12 @@
 """Every way of putting columns on one scale, each rounded as R's own line for it rounds."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pydiana._dissimilarity.means import column_means, column_sums
 from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM, PLATFORMS
+from pydiana._input import column_blocks, extremes, is_sparse
 from pydiana._runtime import Doubles
 
 SCALINGS = ("none", "stand", "zscore", "zscore_n", "minmax")
@@ -23,17 +24,28 @@ class Scaling(NamedTuple):
             scaled /= self.scale
         return scaled
 
+    def apply_to_cells(self, rows: Any) -> tuple[Any, Doubles]:
+        """Scale the stored cells of a CSR array. Also return what each column's others become."""
+        cells = Scaling(self.shift[rows.indices], self.scale[rows.indices]).apply(rows.data)
+        full = np.bincount(rows.indices, minlength=rows.shape[1]) == rows.shape[0]
+        bases = self.apply(np.zeros(rows.shape[1]))
+        bases[full & ~np.isnan(bases)] = 0
+        return type(rows)((cells, rows.indices, rows.indptr), rows.shape), bases
+
     def keeping_constants(self) -> "Scaling":
         """Return the scaling under which a constant column becomes 0, and not missing."""
         return Scaling(self.shift, np.where(self.scale == 0, 1, self.scale))
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def learn_scaling(values: Doubles, name: str, platform: str = DEFAULT_PLATFORM) -> Scaling:
+def learn_scaling(values: Any, name: str, platform: str = DEFAULT_PLATFORM) -> Scaling:
     """Learn one of `SCALINGS`, "daisy_stand", or the spectral method's "trimmed"."""
     if name == "minmax":
-        low = np.fmin.reduce(values)
-        return Scaling(low, np.fmax.reduce(values) - low)
+        low, high = extremes(values, 0)
+        return Scaling(low, high - low)
+    if is_sparse(values):  # R's sums of deviations round at each zero too
+        parts = [learn_scaling(block, name, platform) for _, block in column_blocks(values)]
+        return Scaling(*np.hstack(parts))
     if name == "trimmed":
         columns = np.array(values.T, order="C")
         columns.sort(axis=1)

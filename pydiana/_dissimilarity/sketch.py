@@ -8,18 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity import sparse_sums
 from pydiana._dissimilarity.correlations import MEAN, VALUES
 from pydiana._dissimilarity.distances import all_multiples
 from pydiana._dissimilarity.formulas import Source
 from pydiana._dissimilarity.row_features import to_unit_length
+from pydiana._dissimilarity.sparse_sketch import LARGEST, UNDERFLOW, sparse_sketch
 from pydiana._dissimilarity.sweeps import by_blocks
-from pydiana._runtime import Doubles, read_only
+from pydiana._runtime import EPSILON, Doubles, read_only
 
-_EPSILON = float(np.finfo(np.float64).eps)
 _FUSED = {f.EUCLIDEAN: f.FUSED_EUCLIDEAN, f.ANGLE: f.FUSED_ANGLE}
-_UNDERFLOW = 2.0**-500  # above the root of what any number of squares can lose to it
-_LARGEST = 1e140
 
 
 class Sketch(NamedTuple):
@@ -43,39 +40,25 @@ def sketch_of(source: Source, *more: Doubles) -> Sketch | None:
     # A rounded mean tilts a row, and would keep rows with the same shape apart. A slight tilt
     # changes correlations only by its square, so it can go.
     tilt = unit.mean(axis=1, keepdims=True)
-    if p * np.square(tilt).max() <= _EPSILON:
+    if p * np.square(tilt).max() <= EPSILON:
         unit -= tilt
-    return Sketch(source._replace(formula=f.ANGLE, points=read_only(unit)), 4 * (p + 8) * _EPSILON)
+    return Sketch(source._replace(formula=f.ANGLE, points=read_only(unit)), 4 * (p + 8) * EPSILON)
 
 
-def quickest_sketch(source: Source, *more: Doubles) -> Sketch | None:
+def quickest_sketch(source: Source) -> Sketch | None:
     """Do as `sketch_of`, and give wide and sparse rows their sketches too."""
-    if source.formula == f.SPARSE:
-        return _overlap_sketch(source)
-    sketch = sketch_of(source, *more)
+    if source.formula in f.PACKED:
+        return Sketch(*found) if (found := sparse_sketch(source)) else None
+    sketch = sketch_of(source)
     plain = sketch.source if sketch else source
     if plain.formula not in _FUSED or not by_blocks(plain):
         return sketch
     fused, p = plain._replace(formula=_FUSED[plain.formula]), plain.points.shape[1]
     if sketch:
         return sketch._replace(source=fused)
-    if more:
-        fused = fused._replace(points=read_only(np.vstack((source.points, *more))))
     largest = max(fused.points.max(), -fused.points.min())
-    if largest > _LARGEST:  # one sum might overflow, and the other not
+    if largest > LARGEST:  # one sum might overflow, and the other not
         return None
     if 4 * p * largest**2 < 2**53 and all_multiples(fused.points, 1):  # nothing is rounded
         return Sketch(fused, 0.0)
-    return Sketch(fused, _UNDERFLOW, (p + 2) * _EPSILON)
-
-
-def _overlap_sketch(source: Source) -> Sketch | None:
-    """Take only the columns that two rows share, where R's order would need them all."""
-    parameters = source.parameters.copy()
-    packed = sparse_sums.unpack(source.stored, parameters)
-    adds_up = f.plain_formula(source) in (f.EUCLIDEAN, f.FUSED_EUCLIDEAN, f.MANHATTAN)
-    if parameters[sparse_sums.BY_OVERLAP] or not adds_up or packed.sizes.max() > _LARGEST:
-        return None
-    parameters[sparse_sums.BY_OVERLAP], cells = True, int(np.diff(packed.row_starts).max())
-    ratio = 2 * (cells + 4) * _EPSILON / sparse_sums.CANCELLED
-    return Sketch(source._replace(parameters=read_only(parameters)), _UNDERFLOW, ratio)
+    return Sketch(fused, UNDERFLOW, (p + 2) * EPSILON)

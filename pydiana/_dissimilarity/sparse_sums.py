@@ -16,9 +16,10 @@ CANCELLED = 2.0**-10  # of two rows' sizes
 
 
 class Packed(NamedTuple):
-    """The cells that are not 0, by row and by column, and each row's sum against zeros."""
+    """The cells that are not 0, by row and by column."""
 
-    sizes: Doubles
+    sizes: Doubles  # each row's sum against zeros
+    tilts: Doubles  # in a correlation's sketch, each row's length along the constant direction
     row_values: Doubles
     column_values: Doubles
     row_starts: np.ndarray
@@ -30,11 +31,12 @@ class Packed(NamedTuple):
 @in_both
 def unpack(stored: Doubles, parameters: Doubles) -> Packed:
     n, p, cells = int(parameters[ROWS]), int(parameters[COLUMNS]), int(parameters[CELLS])
-    whole, last = stored[n + 2 * cells :].view(np.int32), n + p + 2
+    whole, last = stored[2 * n + 2 * cells :].view(np.int32), n + p + 2
     return Packed(
         stored[:n],
-        stored[n : n + cells],
-        stored[n + cells : n + 2 * cells],
+        stored[n : 2 * n],
+        stored[2 * n : 2 * n + cells],
+        stored[2 * n + cells : 2 * n + 2 * cells],
         whole[: n + 1],
         whole[n + 1 : last],
         whole[last : last + cells],
@@ -71,10 +73,9 @@ def _merged(packed: Packed, i: int, j: int, terms: int) -> tuple[float, float]:
 
 @inlined
 def _from_overlap(packed: Packed, i: int, j: int, shared: float, terms: int) -> tuple[float, float]:
-    both = packed.sizes[i] + packed.sizes[j]
-    if both - shared < CANCELLED * both:
-        return _merged(packed, i, j, terms)[0], both
-    return both - shared, both
+    both, tilt = packed.sizes[i] + packed.sizes[j], packed.tilts[i] - packed.tilts[j]
+    total = _merged(packed, i, j, terms)[0] if both - shared < CANCELLED * both else both - shared
+    return max(total - tilt * tilt, 0.0) if tilt else total, both
 
 
 @subroutine

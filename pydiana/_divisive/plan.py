@@ -40,12 +40,12 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     """Choose the quickest distances that the sweeps may take."""
     (n, p), formula = distances.source.points.shape, distances.source.formula
     duplicates, swept = distances.duplicates(), distances
-    wide = formula == formulas.SPARSE or p >= _WIDE_FROM or (p > 32 and n <= 8 * p)
+    wide = formula in formulas.PACKED or p >= _WIDE_FROM or (p > 32 and n <= 8 * p)
     keep = n <= (MOST_STORED if wide else _STORED_UP_TO if formula >= formulas.FIRST_COSTLY else 0)
-    correlated = formula >= formulas.FIRST_CORRELATION
+    correlated = formulas.plain_formula(distances.source) >= formulas.FIRST_CORRELATION
     sketch = quickest_sketch(distances.source) if sketched and n >= _SKETCH_FROM else None
     if sketch:
-        near, margin = near_duplicates(sketch.source.points) if correlated else (None, 0.0)
+        near, margin = near_duplicates(sketch.source) if correlated else (None, 0.0)
         duplicates = duplicates._replace(near=near, margin=margin + sketch.margin)
         swept = replace(distances, source=sketch.source)
     if keep:

@@ -9,9 +9,8 @@ from pydiana._dissimilarity import OBJECT
 from pydiana._divisive import jobs, mass_ties
 from pydiana._divisive import workspace as w
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import inlined, lanes, pasted, subroutine
+from pydiana._runtime import EPSILON, inlined, lanes, pasted, subroutine
 
-EPSILON = float(np.finfo(np.float64).eps)
 _UNDERFLOW = float(np.finfo(np.float64).smallest_normal)
 NOBODY, UNDECIDED = -1, -2
 _score_followers = mass_ties.score_followers.call

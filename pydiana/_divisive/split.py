@@ -5,10 +5,10 @@ import numpy as np
 from pydiana._dissimilarity import OBJECT, distances
 from pydiana._divisive import jobs
 from pydiana._divisive import workspace as w
-from pydiana._divisive.rounding_filter import EPSILON, UNDECIDED, score_all
+from pydiana._divisive.rounding_filter import UNDECIDED, score_all
 from pydiana._divisive.splinter import grow_splinter
 from pydiana._divisive.workspace import Workspace
-from pydiana._runtime import atomics, inlined, lanes, pasted, subroutine
+from pydiana._runtime import EPSILON, atomics, inlined, lanes, pasted, subroutine
 
 LARGEST_TOTAL = 1e307  # leaves room for the bounds
 _LARGEST_EXACT_TOTAL = 2.0**52

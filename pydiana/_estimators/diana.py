@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, is_outlier_detector
-from sklearn.utils import _safe_indexing
+from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted
@@ -14,6 +14,7 @@ from pydiana._analysis import (
     Predictor,
     comparable_rows,
     compare_cuts,
+    detector_input,
     detector_scaling,
     fit_detector,
     parted_copies,
@@ -28,6 +29,7 @@ from pydiana._dissimilarity import (
     Weights,
     as_distances,
     as_measure,
+    is_too_large_to_fill,
     settled,
 )
 from pydiana._divisive import fit, fit_median
@@ -241,7 +243,12 @@ class Diana(ClusterMixin, BaseEstimator):
             else:
                 candidates = table.take_rows(rows)
                 self._detector_scaling = detector_scaling(candidates, measure)
-                seen = self._detector_scaling.scaled(candidates)
+                self._detector_sparse = (
+                    is_too_large_to_fill(table.values)
+                    and not table.has_gaps
+                    and get_tags(detector).input_tags.sparse
+                )
+                seen = detector_input(self._detector_scaling, candidates, self._detector_sparse)
                 self.outlier_detector_ = with_indicators(detector, table.schema)
             rows = rows[~fit_detector(self.outlier_detector_, seen)]
         self._require_rows(len(rows), n)
@@ -286,7 +293,7 @@ class Diana(ClusterMixin, BaseEstimator):
         outliers = None
         if hasattr(self.outlier_detector_, "predict") and table.n:
             if self._detector_scaling is not None:
-                X = self._detector_scaling.scaled(table)
+                X = detector_input(self._detector_scaling, table, self._detector_sparse)
             elif table.schema.labels and is_pandas(X, "DataFrame"):
                 X = X[list(table.schema.labels)]
             outliers = self.outlier_detector_.predict(X) == SET_ASIDE

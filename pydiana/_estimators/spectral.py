@@ -37,13 +37,13 @@ from pydiana._input import (
     as_native,
     as_table,
     first_row_of,
+    gaps_in,
     index_names,
     is_pandas,
 )
 from pydiana._runtime import (
     Doubles,
     Indices,
-    Mask,
     check_workers,
     listing,
     one_native_thread,
@@ -246,7 +246,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             whole_number(self.n_clusters, "n_clusters", 1)
         self.__dict__.pop("labels_", None)  # a failed fit must not leave a mixture of two models
         self.effective_metric_: Metric | None
-        first_row, table, observed = first_row_of(X), None, None
+        first_row, table, gaps = first_row_of(X), None, None
         with one_native_thread():
             if self.affinity == "precomputed":
                 matrix, self._names, columns = self._network(X)
@@ -258,15 +258,15 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
                 self._names = among.names
                 self.effective_metric_ = "precomputed" if table is None else among.metric
                 if table is not None and table.has_gaps:
-                    observed = ~np.isnan(table.dense().values)
-                first = self._build_graph(among, observed)
+                    gaps = gaps_in(table.values)
+                first = self._build_graph(among, gaps)
             distinct = int(np.count_nonzero(first == np.arange(len(first))))
             self._embed(distinct)
             labels = self._label(first, distinct, None if self._names else first_row)
         self._predictor = None
         if table is not None:
             order = np.arange(table.n)
-            if observed is not None:  # gaps are filled from neighbours in the graph
+            if gaps is not None:  # gaps are filled from neighbours in the graph
                 order = reverse_cuthill_mckee(self.affinity_matrix_, symmetric_mode=True)
             self._predictor = predictor_of(among, table, labels, order)
         self.labels_ = labels
@@ -371,7 +371,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
             return matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], rows, rows
         return matrix, rows, columns
 
-    def _build_graph(self, among: Distances, observed: Mask | None) -> Indices:
+    def _build_graph(self, among: Distances, gaps: Any) -> Indices:
         """Set the affinity, and return each row's first copy."""
         if among.source.points.size:
             first = first_duplicates(among.source.points + 0.0)  # which turns -0 into 0
@@ -381,7 +381,7 @@ class ApolloniusSpectral(ClusterMixin, BaseEstimator):
         self.affinity_matrix_ = neighbour_graph(
             among,
             first,
-            observed,
+            gaps,
             n_neighbors=self.n_neighbors,
             graph=self.graph,
             affinity=self.affinity,

@@ -33,7 +33,7 @@ def is_sparse(data: Any) -> bool:
 
 def as_csr(data: Any) -> Any:
     """Return a CSR array of doubles whose cells are in order, and none of them 0."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array, csr_matrix
 
     if data.ndim != 2 or data.dtype.kind not in "biuf":
         raise ValueError(
@@ -41,6 +41,8 @@ def as_csr(data: Any) -> Any:
             f"and the type {data.dtype}. Reshape or convert it."
         )
     rows = csr_array(data)
+    if rows.indices.dtype != np.int32:  # which scikit-learn's trees need, and a matrix prefers
+        rows = csr_array(csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape))
     if not rows.has_canonical_format or not rows.data.all():
         rows = rows.copy()
         rows.sum_duplicates()
@@ -53,9 +55,8 @@ def as_dense(rows: Any) -> Doubles:
     out = allocate(
         n * p,
         f"A dense copy of the {n:,} by {p:,} sparse table",
-        "Reduce its columns, as with TruncatedSVD. Clustering needs no such copy with unscaled "
-        "columns, no missing values, and the euclidean, manhattan, maximum, cosine, binary, bray "
-        "or ruzicka metric.",
+        "Reduce its columns, as with TruncatedSVD. Clustering needs no such copy with a built-in "
+        "metric other than kendall, if a cosine or a correlation has unscaled, complete rows.",
     )
     return rows.toarray(out=out.reshape(n, p))
 

@@ -92,6 +92,9 @@ class Table(NamedTuple):
     def sparse(self) -> "Table":
         return self if is_sparse(self.values) else self._replace(values=as_csr(self.values))
 
+    def column(self, k: int) -> Doubles:
+        return self.values[:, [k]].toarray()[:, 0] if is_sparse(self.values) else self.values[:, k]
+
     def take_rows(self, rows: Indices) -> "Table":
         """Return some rows, in that order. Unnamed ones keep their numbers as names."""
         first, listed = self.first_row or 0, rows.tolist()

@@ -8,7 +8,7 @@ from pydiana._runtime.arguments import (
     truth_value,
     whole_number,
 )
-from pydiana._runtime.arrays import Doubles, Indices, Mask, read_only
+from pydiana._runtime.arrays import EPSILON, Doubles, Indices, Mask, frozen, read_only
 from pydiana._runtime.digest import sha256
 from pydiana._runtime.digits import decimals_shown, printed_rounding, to_significant
 from pydiana._runtime.elementwise import elementwise
@@ -32,6 +32,7 @@ from pydiana._runtime.progress import progress_bar
 from pydiana._runtime.versions import versions
 
 __all__ = [
+    "EPSILON",
     "WIDTH",
     "Doubles",
     "Indices",
@@ -49,6 +50,7 @@ __all__ = [
     "decimals_shown",
     "display",
     "elementwise",
+    "frozen",
     "in_both",
     "inlined",
     "joblib_map",

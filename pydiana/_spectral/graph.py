@@ -1,13 +1,14 @@
 """Build the weighted neighbour graph of any distances."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from pydiana._dissimilarity import Distances
-from pydiana._runtime import Doubles, Indices, Mask, kernel
+from pydiana._runtime import Doubles, Indices, kernel
 from pydiana._spectral.neighbours import neighbours_among
 from pydiana._spectral.spanning import spanning_tree
 
@@ -27,7 +28,7 @@ ONE_WAY_STRENGTHS = {
 def neighbour_graph(
     among: Distances,
     first: Indices,
-    observed: Mask | None,
+    gaps: Any,
     *,
     n_neighbors: int,
     graph: str,
@@ -41,7 +42,7 @@ def neighbour_graph(
 
     `first` gives each row's first copy. Neighbours are sought among distinct rows, because
     copies would fill each other's lists and cut themselves off. Each hangs on its first copy.
-    `observed` marks the values of a table that has gaps.
+    `gaps` marks the missing values of a table that has any.
     """
     n = among.n
     counts = np.bincount(first, minlength=n)
@@ -49,8 +50,8 @@ def neighbour_graph(
     if len(distinct) == 1:
         return _symmetric(n, copies, first[copies], np.ones(n - 1))
     if len(copies):
-        among, observed = among.subset(distinct), None if observed is None else observed[distinct]
-    distances, neighbours = neighbours_among(among, min(n_neighbors, among.n) - 1, n_jobs, observed)
+        among, gaps = among.subset(distinct), None if gaps is None else gaps[distinct]
+    distances, neighbours = neighbours_among(among, min(n_neighbors, among.n) - 1, n_jobs, gaps)
     radius = float(np.median(distances[:, -1])) or 1.0
     if isinstance(power, str):
         # With many rows, stray ones fill the valleys between clusters. A neighbour graph is blind

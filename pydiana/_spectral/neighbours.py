@@ -1,12 +1,15 @@
 """Exact nearest neighbours: by a k-d tree, by matrix products, or for any metric pair by pair."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from pydiana._dissimilarity import Distances, sketch_of
+from pydiana._dissimilarity import Distances, product_bounds, quickest_sketch, sketch_of
 from pydiana._dissimilarity import formulas as f
-from pydiana._runtime import Doubles, Indices, Mask, inlined, kernel, lanes, read_only, thread_map
+from pydiana._runtime import Doubles, Indices, inlined, kernel, lanes, read_only, thread_map
 
 _BLOCK = 1024  # rows on each side of one task
 _STRIP = 256  # rows of one product, which then stays in the cache
@@ -18,9 +21,9 @@ _POWERS = {f.MANHATTAN: 1, f.MAXIMUM: np.inf}  # Minkowski's, for the k-d tree
 
 
 def neighbours_among(
-    among: Distances, k: int, n_jobs: int | None, observed: Mask | None = None
+    among: Distances, k: int, n_jobs: int | None, gaps: Any = None
 ) -> tuple[Doubles, Indices]:
-    """Do as `nearest_neighbours` for any metric. `observed` marks values among gaps."""
+    """Do as `nearest_neighbours` for any metric. `gaps` marks any missing values."""
     sketch = sketch_of(among.source)
     formula, points, _, _ = sketch.source if sketch else among.source
     if formula == f.EUCLIDEAN:
@@ -28,9 +31,11 @@ def neighbours_among(
     if formula == f.ANGLE:
         chords, found = nearest_neighbours(points, k, n_jobs)
         return chords**2 / 2, found
-    if formula in _POWERS and observed is None and points.shape[1] <= 4:
+    if formula in _POWERS and gaps is None and points.shape[1] <= 4:
         return _by_tree(points, k, n_jobs, _POWERS[formula])
-    return _by_pairs(among, k, n_jobs, observed)
+    if formula == f.LAID_OUT and (sketch := quickest_sketch(among.source)):
+        among = replace(among, source=sketch.source)
+    return _by_pairs(among, k, n_jobs, gaps)
 
 
 def nearest_neighbours(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
@@ -38,25 +43,24 @@ def nearest_neighbours(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles,
     return _by_tree(X, k, n_jobs) if _tree_pays(X) else _by_products(X, k, n_jobs)
 
 
-def _by_pairs(
-    among: Distances, k: int, n_jobs: int | None, observed: Mask | None
-) -> tuple[Doubles, Indices]:
+def _by_pairs(among: Distances, k: int, n_jobs: int | None, gaps: Any) -> tuple[Doubles, Indices]:
     n = among.n
     everyone, step = np.arange(n), max(64, _CELLS // n)
     best, found = np.full((n, k), np.inf), np.zeros((n, k), np.intp)
-    if observed is not None:
+    if gaps is not None:
         # A row with few values is near to everything, and would be everyone's neighbour. So the
         # columns that a neighbour lacks count as they would between two random rows.
-        held, some = observed.astype(np.float32), everyone[:: 1 + n // 100]
+        gaps, some = gaps.astype(np.float32), everyone[:: 1 + n // 100]
         sample = among.block(some, some)
         typical = sample[np.isfinite(sample)].mean()
-        shares, lacking = held / held.sum(axis=1, keepdims=True).clip(1) * typical, 1 - held.T
+        lacking = gaps.sum(axis=1)
+        shares = typical / (gaps.shape[1] - lacking).clip(1)
 
     def search(start: int) -> None:
         rows = slice(start, start + step)
         block = among.block(everyone[rows], everyone)
-        if observed is not None:
-            block += shares[rows] @ lacking
+        if gaps is not None:
+            block += shares[rows, None] * (np.tile(lacking, (len(block), 1)) - gaps[rows] @ gaps.T)
         _keep_nearest(block, start, best, found)
 
     thread_map(search, range(0, n, step), n_jobs)
@@ -104,17 +108,8 @@ def _tree_pays(X: Doubles) -> bool:
 def _by_products(X: Doubles, k: int, n_jobs: int | None) -> tuple[Doubles, Indices]:
     """Compare all pairs by a float32 lower bound, and measure in float64 the few that pass."""
     X, (n, width) = read_only(X), X.shape
-    sample = np.sort(X[:: 1 + n // 8], axis=0)
-    centred = X - sample[len(sample) // 2]
-    unit = 2.0 ** -max(np.frexp(max(centred.max(), -centred.min()))[1], -500)  # for float32's range
-    # |x - y|² = |x|² + |y|² - 2 x·y. Rounding and underflow add less than the slack of x and y.
-    left = np.ones((n, width + 2), np.float32)
-    np.multiply(centred, unit, out=left[:, :width], casting="same_kind")
-    squares = np.vecdot(centred, centred) * unit**2
-    slack = (squares * (width + 8) * 2.0**-23 + 1e-30).astype(np.float32)
-    left[:, width] = squares - slack
-    right = -2 * left
-    right[:, width], right[:, width + 1] = 1, left[:, width]
+    left, slack, unit = products = product_bounds(X)
+    right = products.right()
     best, found = np.full((n, k), np.inf), np.zeros((n, k), np.intp)
     limits = np.full(n, np.inf, np.float32)
 

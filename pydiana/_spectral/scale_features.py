@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array, hstack
 
 from pydiana._dissimilarity import Encoding, Measure, Metric, Scaling, learn_encoding, learn_scaling
-from pydiana._input import Table, is_sparse
+from pydiana._input import Table, column_blocks, extremes, gaps_in, is_sparse
 from pydiana._runtime import Doubles
 
 # These add up differences. To other metrics a column's zero or a row's shape matters.
 _SCALED_BY_DEFAULT = ("euclidean", "manhattan", "maximum", "minkowski")
-_BLOCK_CELLS = 2**20
 _DOUBLE_NOISE, _SINGLE_NOISE = 2.0**-46, 2.0**-21  # relative: 64 and 4 units in the last place
 
 
@@ -28,7 +28,7 @@ def scale_features(
     """Learn to scale and weigh the columns. Scaling turns a constant column into zeros."""
     name = scaling_for(measure.metric, scaling)
     if measure.metric == "gower":
-        level = table._replace(values=_levelled(table.dense().values))
+        level = table._replace(values=_levelled_in_its_form(table.values))
         return learn_encoding(level, measure._replace(scaling=name), "diana")
     encoding, width = learn_encoding(table, measure, "diana"), table.schema.width
     # Dense rows have a quicker search. A shift, which would fill in the zeros, moves no difference.
@@ -37,26 +37,36 @@ def scale_features(
     if name == "none":
         shift, scale = np.zeros(width), np.ones(width)
     elif sparse:
-        shift, scale = np.zeros(width), _sparse_scales(table.values.tocsc(), name)
+        shift, scale = np.zeros(width), _sparse_scales(table.values, name)
     else:
-        shift, scale = learn_scaling(values := _levelled(encoding.scaled(table)), name)
-        for k in np.flatnonzero(np.isnan(values).any(axis=0) & (name == "trimmed")):
-            if len(present := values[~np.isnan(values[:, k]), k, None]):
-                shift[k], scale[k] = np.ravel(learn_scaling(present, name))
+        shift, scale = _learn_levelled(encoding.scaled(table), name)
     with np.errstate(divide="ignore"):
         scale = np.where(scale == 0, np.inf, scale) / (1 if weights is None else weights)
     return replace(encoding, scaling=Scaling(shift, scale), sparse=sparse, rounded=True)
 
 
-def _sparse_scales(columns: Any, name: str) -> Doubles:
+def _learn_levelled(values: Doubles, name: str) -> Scaling:
+    shift, scale = learn_scaling(values := _levelled(values), name)
+    for k in np.flatnonzero(np.isnan(values).any(axis=0) & (name == "trimmed")):
+        if len(present := values[~np.isnan(values[:, k]), k, None]):
+            shift[k], scale[k] = np.ravel(learn_scaling(present, name))
+    return Scaling(shift, scale)
+
+
+def _sparse_scales(rows: Any, name: str) -> Doubles:
     """Learn the scales a few columns at a time. A rare column has no outliers to trim."""
-    n, counts = columns.shape[0], np.diff(columns.indptr)
-    scales = (columns.max(axis=0) - columns.min(axis=0)).toarray().ravel()
-    others = np.flatnonzero(counts > (n // 20 if name in ("trimmed", "minmax") else 0))
-    for some in np.array_split(others, 1 + len(others) * n // _BLOCK_CELLS):
-        if some.size:
-            scales[some] = learn_scaling(_levelled(columns[:, some].toarray("C")), name).scale
+    (low, high), counts = extremes(rows, 0), (rows != 0).sum(axis=0)
+    rare = rows.shape[0] // 20 if name in ("trimmed", "minmax") else 0
+    scales, others = high - low, (counts > rare) | (gaps_in(rows).sum(axis=0) > 0)
+    for some, block in column_blocks(rows, np.flatnonzero(others)):
+        scales[some] = _learn_levelled(block, name).scale
     return scales
+
+
+def _levelled_in_its_form(values: Any) -> Any:
+    if not is_sparse(values):
+        return _levelled(values)
+    return hstack([csc_array(_levelled(block)) for _, block in column_blocks(values)]).tocsr()
 
 
 def _levelled(values: Doubles) -> Doubles:
