@@ -267,13 +267,13 @@ def test_every_setting_keeps_the_bits_of_the_dense_form(kind, options, large):
         assert (np.abs(quick - plain.condensed()) <= sketch.margin + sketch.ratio * quick).all()
 
 
-@pytest.mark.parametrize("options", [{"scaling": "zscore"}, {"metric": "pearson"}], ids=str)
+@pytest.mark.parametrize(("option", "name"), [("scaling", "zscore"), ("metric", "pearson")])
 @pytest.mark.filterwarnings("ignore:Column")
-def test_laid_out_rows_where_their_sketch_is_weakest(options, large):
-    dense = rows(200, 300).toarray()
+def test_laid_out_rows_where_their_sketch_is_weakest(option, name, large):
+    dense, options = rows(200, 300).toarray(), {option: name}
     dense[100:150] = dense[50:100] * (1 + 1e-13 * np.arange(300) / 300)
     dense[150:180] = dense[:3].repeat(10, axis=0) * np.arange(1, 31)[:, None] / 7
-    dense[180:190] += 1e4
+    dense[180:190] += 1e4 * (name == "pearson")
     kept = as_distances(sparse.csr_array(dense), as_measure(**options))
     sketch = quickest_sketch(kept.source)
     quick = replace(kept, source=sketch.source).condensed()

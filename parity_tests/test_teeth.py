@@ -225,6 +225,24 @@ GROUPS = [
         ),
     },
     {
+        "the bound of a matrix product is shrunk": (
+            "_dissimilarity/product_bounds.py",
+            "(width + 8) * 2.0**-23",
+            "2.0**-30",
+            "parity_tests/test_wide_rows.py::test_predict_takes_the_first_nearest_row[euclidean-normal]",
+        ),
+        "and that of a sparse correlation": (
+            "_dissimilarity/sparse_sketch.py",
+            " * (1 + float(np.square(tilts).max()))",
+            "",
+            SPARSE("laid_out_rows_where_their_sketch_is_weakest[metric-pearson]"),
+        ),
+        "and that of scaled sparse rows": (
+            "_dissimilarity/sparse_sketch.py",
+            " + 8 * EPSILON * length",
+            "",
+            SPARSE("laid_out_rows_where_their_sketch_is_weakest[scaling-zscore]"),
+        ),
         "the slack ignores the sketch's ratio": (
             FILTER,
             "rounding += ratio * top",

@@ -8,6 +8,7 @@ import pytest
 
 import pydiana
 from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
+from pydiana._analysis import nearest
 from pydiana._dissimilarity import Measure, as_distances, quickest_sketch
 from pydiana._divisive import plan
 from pydiana._parity.case import Case
@@ -117,15 +118,18 @@ def test_silhouettes_add_in_the_order_of_the_rows(n):
     assert str(pydiana.choose_k(rows)) == str(pydiana.choose_k(pydiana.dist(rows)))
 
 
-@pytest.mark.parametrize("kind", ["normal", "tenths", "whole", "rotations", "tiny"])
-@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan"])
-def test_predict_takes_the_first_nearest_row(kind, metric):
-    rows = table(kind, 700, 50)
-    rows[600:] = rows[600:, :1]  # under "rotations", these are equally far from many rows
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "pearson"])
+def test_predict_takes_the_first_nearest_row(kind, metric, monkeypatch):
+    monkeypatch.setattr(nearest, "_TILE", 100)
+    rows = table(kind, 1000, 50)
+    if metric != "pearson":
+        rows[900:] = rows[900:, :1]  # under "rotations", these are equally far from many rows
+    rows[800:900] = rows[:100] / 2 + rows[100:200] / 2  # and these from two
     model = pydiana.Diana(6, metric=metric).fit(rows[:550])
-    nearest = pydiana.dist(rows, metric).square()[550:, :550].argmin(axis=1)
-    assert np.array_equal(model.predict(rows[550:]), model.labels_[nearest])
-    assert model.predict(rows[-1:]) == model.labels_[nearest[-1]]
+    first = pydiana.dist(rows, metric).square()[550:, :550].argmin(axis=1)
+    assert np.array_equal(model.predict(rows[550:]), model.labels_[first])
+    assert model.predict(rows[-1:]) == model.labels_[first[-1]]
 
 
 def test_the_arm_sum_is_its_own_sketch():

@@ -19,11 +19,12 @@ from pydiana._dissimilarity import formulas as f
 from pydiana._runtime import Doubles, Indices, one_native_thread, read_only, thread_map
 from pydiana._tree import SET_ASIDE
 
-_ROWS_PER_PIVOT = 32
+_ROWS_PER_PIVOT, _TRIAL_ROWS = 32, 64
 _MOST_PIVOTED_CLUSTERS = 64
 _ROUNDING = 1 + 1e-9
 _BLOCK_CELLS = 2**20
-_PRODUCT_COLUMNS, _PRODUCTS_FROM, _TILE = 12, 32, 1024  # columns, new rows and fitted rows
+_PRODUCT_COLUMNS, _PRODUCTS_FROM, _TILE = 12, 256, 1024  # columns, new rows and fitted rows
+_SKETCH_FROM = 16  # new rows
 _KD_COLUMNS, _KD_FROM, _KD_QUERIES = 4, 2000, 2**14
 # Formulas that obey the triangle inequality, or that rank rows as one that does.
 _TRUE_METRICS = {
@@ -92,17 +93,15 @@ def _by_kd_tree(source: Source, labels: Indices, points: Doubles, n_jobs: int | 
 def _by_bounds(source: Source, labels: Indices, points: Doubles, n_jobs: int | None) -> Indices:
     """Label the points whose answer is clear from pivots, or else from matrix products."""
     margin = 0.0
-    if len(points) >= _PRODUCTS_FROM and (sketch := sketch_of(source, points)):
+    if len(points) >= _SKETCH_FROM and (sketch := sketch_of(source, points)):
         unit, margin = sketch.source.points, sketch.margin
         source, points = sketch.source._replace(points=unit[: len(labels)]), unit[len(labels) :]
     # Chords that differ by this much give distances that differ by twice the margin.
     found = _by_pivots(source, labels, points, 2 * margin**0.5, n_jobs)
     undecided = np.flatnonzero(found == SET_ASIDE)
-    if (
-        _TRUE_METRICS.get(source.formula) == f.EUCLIDEAN
-        and len(undecided) >= _PRODUCTS_FROM
-        and (margin or points.shape[1] >= _PRODUCT_COLUMNS)
-    ):
+    many = len(undecided) >= _PRODUCTS_FROM and points.shape[1] >= _PRODUCT_COLUMNS
+    pays = many or (margin and len(undecided))  # exact correlations are slow
+    if pays and _TRUE_METRICS.get(source.formula) == f.EUCLIDEAN:
         points = points[undecided] if len(undecided) < len(points) else points
         found[undecided] = _by_products(source.points, labels, points, 4 * margin, n_jobs)
     return found
@@ -165,16 +164,19 @@ def _by_pivots(
     pivots, radii = map(np.concatenate, zip(*covers, strict=True))
     owners, width = labels[pivots], strip_width(source, len(pivots), 2)
 
-    def decide(start: int) -> None:
-        some = points[start : start + width]
+    def decide(rows: Indices) -> None:
+        some = points[rows]
         reach, nearest = _nearest(source, pivots, np.zeros(len(pivots)), some)
         guesses = owners[nearest]
         for cluster in np.flatnonzero(np.bincount(guesses)):
-            rivals, rows = owners != cluster, np.flatnonzero(guesses == cluster)
-            clearance = _nearest(source, pivots[rivals], radii[rivals], some[rows])[0]
-            found[start + rows[clearance > reach[rows] * _ROUNDING + margin]] = cluster
+            rivals, own = owners != cluster, np.flatnonzero(guesses == cluster)
+            clearance = _nearest(source, pivots[rivals], radii[rivals], some[own])[0]
+            found[rows[own[clearance > reach[own] * _ROUNDING + margin]]] = cluster
 
-    thread_map(decide, range(0, len(points), width), n_jobs)
+    everyone = np.arange(len(points))
+    decide(trial := everyone[:: 1 + len(points) // _TRIAL_ROWS])
+    if (found[trial] != SET_ASIDE).mean() > 2 / _ROWS_PER_PIVOT:  # or the balls overlap too much
+        thread_map(decide, np.split(everyone, everyone[width::width]), n_jobs)
     return found
 
 

@@ -11,8 +11,9 @@ from pydiana._dissimilarity.daisy import daisy
 from pydiana._dissimilarity.dist import dist
 from pydiana._dissimilarity.distances import Distances
 from pydiana._dissimilarity.duplicates import Duplicates, first_duplicates, near_duplicates
-from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding, weight_vector
+from pydiana._dissimilarity.encoding import Encoding, Style
 from pydiana._dissimilarity.formulas import EUCLIDEAN, FEATURES, NOTHING, OBJECT, Source, distances
+from pydiana._dissimilarity.learn_encoding import learn_encoding, weight_vector
 from pydiana._dissimilarity.means import column_means
 from pydiana._dissimilarity.measure import (
     BUILT_IN_METRICS,
@@ -25,6 +26,7 @@ from pydiana._dissimilarity.measure import (
     known_metric,
     metric_name,
 )
+from pydiana._dissimilarity.packed_rows import terms_of
 from pydiana._dissimilarity.platforms import (
     DEFAULT_PLATFORM,
     PLATFORMS,
@@ -42,7 +44,7 @@ from pydiana._dissimilarity.rough_sums import (
 )
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
 from pydiana._dissimilarity.sketch import quickest_sketch, sketch_of
-from pydiana._dissimilarity.sparse_rows import is_too_large_to_fill, terms_of
+from pydiana._dissimilarity.sparse_rows import is_too_large_to_fill
 from pydiana._dissimilarity.sweeps import (
     accumulate,
     aligned_zeros,

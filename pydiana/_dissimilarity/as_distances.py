@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pydiana._dissimilarity.distances import Distances, allocate_condensed
-from pydiana._dissimilarity.encoding import Encoding, Style, learn_encoding
+from pydiana._dissimilarity.encoding import Encoding, Style
+from pydiana._dissimilarity.learn_encoding import learn_encoding
 from pydiana._dissimilarity.measure import Measure, metric_name
 from pydiana._dissimilarity.precomputed import as_precomputed
 from pydiana._input import Dissimilarity, Table, Types, as_input, first_row_of

@@ -10,8 +10,8 @@ from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.duplicates import Duplicates, duplicates_in
 from pydiana._dissimilarity.encoding import Encoding
 from pydiana._dissimilarity.formulas import Source
+from pydiana._dissimilarity.packed_rows import features_in, sparse_subset, terms_of
 from pydiana._dissimilarity.platforms import DEFAULT_PLATFORM
-from pydiana._dissimilarity.sparse_rows import features_in, sparse_subset, terms_of
 from pydiana._dissimilarity.sweeps import as_columns, by_blocks, fill
 from pydiana._input import condensed_start
 from pydiana._runtime import Doubles, Indices, allocate, place, read_only, thread_map

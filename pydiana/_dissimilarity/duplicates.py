@@ -11,7 +11,7 @@ import numpy as np
 
 from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity.formulas import Source, stored_index
-from pydiana._dissimilarity.sparse_rows import features_in
+from pydiana._dissimilarity.packed_rows import features_in
 from pydiana._runtime import Doubles, Indices, inlined, kernel, read_only
 
 NEAR_ZERO = 2.0**-49  # what rounding can leave of 1 - r for two rows of one shape

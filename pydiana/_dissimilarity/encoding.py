@@ -1,25 +1,22 @@
-"""Learn from a table how its rows become the features that a formula compares."""
+"""`Encoding`: how a table's rows become the features that a formula compares."""
 
-import numbers
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from pydiana._dissimilarity import formulas as f
-from pydiana._dissimilarity.measure import CORRELATIONS, Measure, metric_name
+from pydiana._dissimilarity.measure import CORRELATIONS, Measure
 from pydiana._dissimilarity.platforms import PLATFORMS, Arithmetic
 from pydiana._dissimilarity.row_features import BIT_SETS_UP_TO, row_features
-from pydiana._dissimilarity.scaling import Scaling, learn_scaling
+from pydiana._dissimilarity.scaling import Scaling
 from pydiana._dissimilarity.sparse_rows import (
     correlation_cells,
-    is_mostly_zeros,
-    is_too_large_to_fill,
     source_of_cells,
     with_cells,
 )
-from pydiana._input import Schema, Table, as_native, extremes, gaps_in, rows_with_gaps
+from pydiana._input import Schema, Table, extremes, gaps_in, rows_with_gaps
 from pydiana._runtime import Doubles, Mask, elementwise, listing, place, read_only
 
 Style = Literal["diana", "daisy", "dist"]  # R's three functions differ in the last bit
@@ -38,7 +35,7 @@ _FORMULAS = {
     "cosine": f.ANGLE,
 }
 _DIST_FORMULAS = {"euclidean": f.DIST_EUCLIDEAN, "manhattan": f.DIST_MANHATTAN}
-_COMPLETE_FORMULAS = {"euclidean": f.EUCLIDEAN, "manhattan": f.MANHATTAN}
+COMPLETE_FORMULAS = {"euclidean": f.EUCLIDEAN, "manhattan": f.MANHATTAN}
 _EXACT_RANK_SUMS_UP_TO = 200_000  # columns
 _NEEDS_ABUNDANCES = (
     "but the {} metric compares abundances, which are not negative. Leave out any scaling other "
@@ -79,8 +76,8 @@ class Encoding:
             return None
         if complete and metric == "euclidean" and self.arithmetic.fused:
             return f.FUSED_EUCLIDEAN
-        if complete and metric in _COMPLETE_FORMULAS:
-            return _COMPLETE_FORMULAS[metric]
+        if complete and metric in COMPLETE_FORMULAS:
+            return COMPLETE_FORMULAS[metric]
         if metric in CORRELATIONS:
             return f.ready(
                 _correlation_formula(metric, self.schema.width, complete), self.parameters
@@ -91,7 +88,7 @@ class Encoding:
 
     def scaled(self, table: Table) -> Doubles:
         """Return the table's columns as the metric sees them."""
-        values = _by_type(table.dense(), self.steps)
+        values = by_type(table.dense(), self.steps)
         return values if self.scaling is None else self.scaling.apply(values)
 
     def scaled_cells(self, table: Table) -> tuple[Any, Doubles]:
@@ -201,76 +198,19 @@ def _correlation_formula(metric: str, width: int, complete: bool) -> int:
     return f.SPEARMAN if metric == "spearman" and width <= _EXACT_RANK_SUMS_UP_TO else f.PEARSON
 
 
-def learn_encoding(table: Table, measure: Measure, style: Style) -> Encoding:
-    """Learn the ranks and the scaling that `measure` calls for."""
-    large, scaled = is_too_large_to_fill(table.values), measure.scaling != "none"
-    unscaled = not scaled and measure.metric != "gower"
-    encoding = _learn(table if large or unscaled else table.dense(), measure, style)
-    if measure.metric in CORRELATIONS or measure.metric == "cosine":
-        # A shift of the columns would leave two rows no columns on which they agree.
-        large = large and not scaled and measure.metric != "kendall"
-        large = large and not (measure.metric != "cosine" and table.has_gaps)
-    formula = None if measure.metric in CORRELATIONS and not large else encoding.formula(True)
-    plain = unscaled and all(column.kind == "logical" for column in table.schema.special.values())
-    sparse = formula is not None and (large or (plain and is_mostly_zeros(table.values, formula)))
-    return replace(encoding, sparse=True) if sparse else encoding
-
-
-def _learn(table: Table, measure: Measure, style: Style) -> Encoding:
-    metric, schema = measure.metric, table.schema
-    steps = {
-        k: np.unique(_to_15_digits(table.values[~np.isnan(table.values[:, k]), k]))
-        for k, column in schema.special.items()
-        if column.kind in ("ordered", "ordratio") and column.levels is None
-    }
-    if metric == "gower":
-        return _learn_gower(table, measure, steps)
-    if measure.weights is not None:
-        raise ValueError(
-            f"weights apply to Gower's coefficient alone, and the metric is {metric_name(metric)}. "
-            "Use the gower metric, or multiply the columns yourself."
-        )
-    power = measure.p or (2.0 if metric in ("euclidean", "minkowski") else 1.0)
-    parameters = read_only(np.array([power, *PLATFORMS[measure.platform]]))
-    if measure.scaling == "none":
-        return Encoding(measure, schema, style, parameters, steps)
-
-    by_daisy = style == "daisy" and measure.scaling == "stand"
-    name = "daisy_stand" if by_daisy else measure.scaling
-    scaling = _finite_scaling(table, steps, name, measure.platform)
-    if not (constant := np.flatnonzero(scaling.scale == 0)).size:
-        return Encoding(measure, schema, style, parameters, steps, scaling)
-    # R divides 0 by 0 and then skips the column as missing, but daisy's own stand leaves zeros.
-    skipped = not by_daisy and (measure.scaling != "stand" or metric in _COMPLETE_FORMULAS)
-    if skipped and not (scaling.scale > 0).any():
-        raise ValueError(
-            f"Every column is constant ({schema.named(constant)}), so none can be standardised. "
-            "Do not standardise, or add a column that varies."
-        )
-    effect = "is skipped, which stretches all distances" if skipped else "becomes zero"
-    caution = (
-        f"Column {schema.named(constant)} is constant and cannot be standardised. "
-        f"As in R, it {effect}."
-    )
-    scaling = Scaling(
-        scaling.shift, np.where(scaling.scale == 0, np.nan if skipped else 1, scaling.scale)
-    )
-    return Encoding(measure, schema, style, parameters, steps, scaling, caution)
-
-
-def _to_15_digits(values: Doubles) -> Doubles:
+def to_15_digits(values: Doubles) -> Doubles:
     """R ranks numbers by their printed form."""
     distinct, inverse = np.unique(values, return_inverse=True)
     return np.array([float(f"{value:.15g}") for value in distinct.tolist()])[inverse]
 
 
-def _by_type(table: Table, steps: Mapping[int, Doubles]) -> Doubles:
+def by_type(table: Table, steps: Mapping[int, Doubles]) -> Doubles:
     """Replace ranked numbers with their ranks, and ratios with their logarithms."""
     ratios = [k for k, column in table.schema.special.items() if column.kind == "logratio"]
     values = table.values.copy() if ratios or steps else table.values
     for k, known in steps.items():
         if known.size:
-            ranks = np.interp(_to_15_digits(values[:, k]), known, np.arange(known.size))
+            ranks = np.interp(to_15_digits(values[:, k]), known, np.arange(known.size))
             values[:, k] = np.where(np.isnan(values[:, k]), np.nan, ranks)
     for k in ratios:
         if (values[:, k] <= 0).any():
@@ -282,67 +222,3 @@ def _by_type(table: Table, steps: Mapping[int, Doubles]) -> Doubles:
             )
         values[:, k] = elementwise("log10", values[:, k])
     return values
-
-
-def _finite_scaling(
-    table: Table, steps: Mapping[int, Doubles], name: str, platform: str
-) -> Scaling:
-    scaling = learn_scaling(_by_type(table, steps), name, platform)
-    if np.isinf(scaling.scale).any():
-        raise ValueError(
-            f"The range of column {table.schema.named([int(np.isinf(scaling.scale).argmax())])} "
-            "overflows double precision. Divide the column by a constant."
-        )
-    return scaling
-
-
-def _learn_gower(table: Table, measure: Measure, steps: Mapping[int, Doubles]) -> Encoding:
-    schema = table.schema
-    if measure.scaling != "none":
-        cause = f" It is used because of column {schema.named(schema.mixed)}." * bool(schema.mixed)
-        raise ValueError(
-            f"Gower's coefficient scales each column by its range, so the scaling "
-            f"{measure.scaling!r} would have no effect.{cause} Leave the scaling out, or use "
-            "another metric on the numeric columns."
-        )
-    scaling = _finite_scaling(table, steps, "minmax", measure.platform).keeping_constants()
-    floors = np.full(schema.width, -np.inf)
-    for k, column in schema.special.items():
-        if column.kind in ("factor", "symm", "asymm", "logical"):
-            scaling.shift[k], scaling.scale[k] = 0, 1
-        if column.kind in ("asymm", "logical"):
-            floors[k] = 0
-    weights = weight_vector(measure.weights, schema)
-    if measure.weights is not None:
-        measure = measure._replace(weights=tuple(weights.tolist()))
-    parameters = read_only(np.concatenate((weights, floors, PLATFORMS[measure.platform])))
-    return Encoding(measure, schema, "daisy", parameters, steps, scaling)
-
-
-def weight_vector(weights: Any, schema: Schema) -> Doubles:
-    """Return one checked weight for each column."""
-    vector = np.ones(schema.width)
-    if hasattr(weights, "items"):  # a mapping or a Series
-        for column, weight in weights.items():
-            vector[schema.position(column, "weights")] = _number(weight)
-    elif weights is not None:
-        if np.size(weights) not in (1, schema.width):
-            raise ValueError(
-                f"Got {np.size(weights)} weights for {schema.width} columns. Give one for each."
-            )
-        vector[:] = [_number(weight) for weight in np.ravel(as_native(weights)).tolist()]
-    if (bad := ~(vector >= 0) | np.isinf(vector)).any():
-        k = int(np.argmax(bad))
-        raise ValueError(
-            f"Column {place(k, schema.labels)} has the weight {vector[k]:g}. "
-            "Weights must be finite and not negative."
-        )
-    if not vector.any():
-        raise ValueError("Every weight is 0, so nothing is compared. Give a column some weight.")
-    return vector
-
-
-def _number(weight: Any) -> float:
-    if not isinstance(weight, numbers.Real):
-        raise ValueError(f"weights holds {weight!r}, which is not a number. Give numbers from 0.")
-    return float(weight)

@@ -11,8 +11,9 @@ from pydiana._dissimilarity import formulas as f
 from pydiana._dissimilarity import sparse_sums
 from pydiana._dissimilarity.correlations import VALUES
 from pydiana._dissimilarity.formulas import Source
+from pydiana._dissimilarity.packed_rows import features_in
 from pydiana._dissimilarity.sparse_layout import bases_and_counts
-from pydiana._dissimilarity.sparse_rows import by_row, features_in, sparse_source, with_cells
+from pydiana._dissimilarity.sparse_rows import by_row, sparse_source, with_cells
 from pydiana._runtime import EPSILON, read_only
 
 _SQUARES = (f.EUCLIDEAN, f.FUSED_EUCLIDEAN, f.DAISY_EUCLIDEAN, f.DIST_EUCLIDEAN)

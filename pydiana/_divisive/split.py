@@ -45,6 +45,12 @@ def _sum_afresh(work: Workspace, me: int, start: int, stop: int) -> None:
 
 
 @inlined
+def _summing_error(work: Workspace, terms: int) -> float:
+    """Bound a sum's error as a share of it. Unlike a sketch's, rough errors never cancel."""
+    return terms * EPSILON + work.ratio * work.rough
+
+
+@inlined
 def _largest_total(work: Workspace, start: int, stop: int) -> float:
     """Bound the totals as if no term were negative."""
     size = stop - start
@@ -68,7 +74,7 @@ def _settle_totals(work: Workspace, me: int, start: int, stop: int) -> float:
         _sum_afresh(work, me, start, stop)
         top = _largest_total(work, start, stop)
         exact = not sketching and top < _LARGEST_EXACT_TOTAL * work.grain
-        sums[w.ERROR, start] = 0.0 if exact else (size * EPSILON + work.ratio) * top
+        sums[w.ERROR, start] = 0.0 if exact else _summing_error(work, size) * top
 
 
 @inlined
@@ -202,7 +208,7 @@ def split(work: Workspace, me: int, start: int) -> int:
     middle = _regroup(work, start, stop)
 
     moved = middle - start if splinter_first else stop - middle
-    splinter_error = 0.0 if exact else ((moved + 1) * EPSILON + work.ratio) * top
+    splinter_error = 0.0 if exact else _summing_error(work, moved + 1) * top
     sums[w.ERROR, start] = splinter_error + (0.0 if splinter_first else error)
     sums[w.ERROR, middle] = splinter_error + (error if splinter_first else 0.0)
     clusters[w.STOP, start], clusters[w.STOP, middle] = middle, stop
