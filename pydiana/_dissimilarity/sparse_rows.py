@@ -121,13 +121,13 @@ def sparse_source(
 
 
 def _laid_out_source(rows: Any, bases: Doubles, formula: int, own: Doubles) -> Source:
-    p, counts = len(bases), np.isfinite(bases) * 1.0
+    p, counts = len(bases), np.isfinite(bases).astype(np.float64)
     every_column = formula >= f.FIRST_CORRELATION
     if formula == f.GOWER:  # other weights than whole numbers must be summed in their order
         counts *= own[:p]
         every_column = bool((counts % 1).any() or counts.sum() >= 2**53)
     elif formula == f.CANBERRA:
-        counts = (2 * np.abs(bases) > f.SMALLEST_NORMAL) * 1.0
+        counts = (2 * np.abs(bases) > f.SMALLEST_NORMAL).astype(np.float64)
     elif formula in (f.BINARY, f.BRAY, f.RUZICKA):  # these sum the values too
         every_column, counts = bool((bases > 0).any()), counts * (formula == f.BINARY)
     more = np.concatenate(([own[0], every_column, counts.sum()], bases, counts, own[-2:]))

@@ -14,7 +14,7 @@ from pydiana._tree import compare_trees, first_difference
 
 Status = Literal["agrees", "tree only", "C library", "both refuse", "differs", "R failed"]
 
-COSINE_TOLERANCE = 1e-12
+_COSINE_TOLERANCE = 1e-12
 _LAST_BITS = 1e-12  # of the largest distance: what a last bit may grow to in a scaled difference
 
 
@@ -54,7 +54,7 @@ def judge(
     if dissimilarity is not None and "dissimilarity" in answer:
         rounded = case.via == "cosine"
         fields["cosine" if rounded else "dissimilarity"] = first_difference(
-            dissimilarity.values, answer["dissimilarity"], rounded * COSINE_TOLERANCE
+            dissimilarity.values, answer["dissimilarity"], rounded * _COSINE_TOLERANCE
         )
     if "failure" in answer:
         status, note = "R failed", answer["failure"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from pydiana._dissimilarity import PLATFORMS
-from pydiana._tree import Tree
+from pydiana._tree import Ancestry, Tree, differing_cuts
 
 
 def platform_dependence(tree: Tree, fit_on: Callable[[str], Tree]) -> dict[str, int | None]:
@@ -16,7 +16,7 @@ def platform_dependence(tree: Tree, fit_on: Callable[[str], Tree]) -> dict[str, 
 def _first_cut(a: Tree, b: Tree) -> int | None:
     if np.array_equal(a.merge, b.merge):
         return None
-    return next((k for k in range(2, a.n) if not np.array_equal(a.cut(k), b.cut(k))), None)
+    return next(map(int, differing_cuts(Ancestry.of(a), Ancestry.of(b))), None)
 
 
 def dependence_in_words(dependence: Mapping[str, int | None]) -> str:

@@ -1,6 +1,6 @@
 """The tree: an immutable value of flat arrays, with its cuts and exports."""
 
-from pydiana._tree.agreement import cophenetic_correlation, rand_by_cut
+from pydiana._tree.agreement import cophenetic_correlation, differing_cuts, rand_by_cut
 from pydiana._tree.ancestry import Ancestry, lowest_first
 from pydiana._tree.comparison import Digest, compare_trees, first_difference
 from pydiana._tree.contingency import adjusted_rand, best_jaccards, partners, predictability
@@ -36,6 +36,7 @@ __all__ = [
     "compare_trees",
     "cophenetic_correlation",
     "crossed",
+    "differing_cuts",
     "first_difference",
     "first_fork",
     "gaps_of_merges",

@@ -43,6 +43,11 @@ def rand_by_cut(a: Ancestry, b: Ancestry) -> Doubles:
     return np.where((both == in_a) & (both == in_b), 1.0, np.minimum(rand, np.nextafter(1, 0)))
 
 
+def differing_cuts(a: Ancestry, b: Ancestry) -> Indices:
+    """Return each k at which the two cuts differ."""
+    return np.flatnonzero(rand_by_cut(a, b) < 1) + 1
+
+
 def _pairs_joined(nodes: Ancestry) -> Indices:
     return nodes.size[nodes.children[:, 0]] * nodes.size[nodes.children[:, 1]]
 

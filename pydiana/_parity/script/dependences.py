@@ -10,8 +10,8 @@ from pydiana._divisive import fit
 from pydiana._input import Dissimilarity
 from pydiana._parity.platform_dependence import dependence_in_words, platform_dependence
 from pydiana._parity.script.caught_call import CaughtCall
-from pydiana._runtime import Indices, listing
-from pydiana._tree import Ancestry, Tree, rand_by_cut
+from pydiana._runtime import listing
+from pydiana._tree import Ancestry, Tree, differing_cuts
 
 _SHUFFLES = 20
 _NUDGES = 5
@@ -32,12 +32,8 @@ def dependences(call: CaughtCall, distances: Distances, tree: Tree) -> dict[str,
     }
 
 
-def _changed_cuts(original: Ancestry, other: Ancestry) -> Indices:
-    return np.flatnonzero(rand_by_cut(original, other) < 1) + 1
-
-
 def _first_changes(original: Ancestry, others: list[Ancestry]) -> list[int]:
-    return [int(k) for other in others for k in _changed_cuts(original, other)[:1]]
+    return [int(k) for other in others for k in differing_cuts(original, other)[:1]]
 
 
 def _on_row_order(call: CaughtCall, distances: Distances, original: Ancestry) -> Dependence:
@@ -66,7 +62,7 @@ def _on_tied_heights(tree: Tree, original: Ancestry) -> Dependence:
     message = (
         f"Tied heights decide the cut at k = {listing(tied)}: no height gives that many clusters."
     )
-    if never_formed := _changed_cuts(original, Ancestry.of(tree, "splits")).tolist():
+    if never_formed := differing_cuts(original, Ancestry.of(tree, "splits")).tolist():
         message += f" At k = {listing(never_formed)}, cutree does not follow DIANA's own splits."
     return Dependence(tied[0], message)
 
