@@ -44,7 +44,7 @@ def choosing_k():
     theirs = best_time(lambda: [silhouette_score(table, labels) for labels in cuts])
     peer = "scikit-learn `silhouette_score` for each k"
     row("`choose_k`, n = 20,000", timed(pydiana.choose_k, table, tree=tree), peer, theirs)
-    row("the same with its fit", timed(pydiana.choose_k, table), peer, theirs)
+    row("`choose_k`, n = 20,000, with its fit", timed(pydiana.choose_k, table), peer, theirs)
     table = blobs(5000)
     tree = pydiana.diana(table)
     theirs = best_time(lambda: cophenet(tree.linkage(), pdist(table)))

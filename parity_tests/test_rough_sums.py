@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
 from parity_tests.test_wide_rows import KINDS, assert_tree_of_its_distances, table
 from pydiana._dissimilarity import (
     ROUGH_ROWS,
@@ -14,6 +15,7 @@ from pydiana._dissimilarity import (
     ready_for_rough_sums,
 )
 from pydiana._divisive import plan
+from pydiana._parity.case import Case
 from pydiana._runtime import kernel
 
 
@@ -56,3 +58,11 @@ def test_a_fit_that_takes_them_unasked():
     rows = table("tenths", 4200, 14)
     assert plan.plan_for(as_distances(rows), 1).rough
     assert_tree_of_its_distances(rows, "euclidean")
+
+
+@pytest.mark.live_r
+def test_against_r(r, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(plan, "_ROUGH_FROM", 0)
+    check(
+        r, Case("", np.random.default_rng(0).integers(0, 9, (1200, 4)) / 10, "diana", "euclidean")
+    )
