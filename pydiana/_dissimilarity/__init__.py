@@ -43,7 +43,7 @@ from pydiana._dissimilarity.rough_sums import (
     ready_for_rough_sums,
 )
 from pydiana._dissimilarity.scaling import SCALINGS, Scaling, learn_scaling
-from pydiana._dissimilarity.sketch import quickest_sketch, sketch_of
+from pydiana._dissimilarity.sketch import Sketch, quickest_sketch, sketch_of
 from pydiana._dissimilarity.sparse_rows import is_too_large_to_fill
 from pydiana._dissimilarity.sweeps import (
     accumulate,
@@ -77,6 +77,7 @@ __all__ = [
     "Measure",
     "Metric",
     "Scaling",
+    "Sketch",
     "Source",
     "Style",
     "Weights",

@@ -166,13 +166,9 @@ def _bray(formula: int, total: Lanes, both: Lanes) -> Lanes:
 
 
 @inlined
-def from_sparse_sums(parameters: Doubles, sums: Doubles, at: int) -> Lanes:
-    """Finish the distances whose two sums are in the lines of `sums`."""
-    formula, total, both = (
-        int(parameters[sparse_sums.FORMULA]),
-        load(sums, 0, at),
-        load(sums, 1, at),
-    )
+def from_sparse_sums(parameters: Doubles, total: Lanes, both: Lanes) -> Lanes:
+    """Finish distances from the sums of their terms and of their values."""
+    formula = int(parameters[sparse_sums.FORMULA])
     if formula == BINARY:
         return total / larger((both + total) * 0.5, 1.0)
     if formula in (BRAY, RUZICKA):
@@ -187,19 +183,18 @@ def _sparse(source: Source, i: int, columns: Doubles, start: int, count: int) ->
     for lane in range(min(count, lanes.WIDTH)):
         j = int(columns[OBJECT, start + lane])
         sums[0, lane], sums[1, lane] = sparse_sums.pair_sums(packed, source.parameters, i, j)
-    return from_sparse_sums(source.parameters, sums, 0)
+    return from_sparse_sums(source.parameters, load(sums, 0, 0), load(sums, 1, 0))
 
 
 def _laid_out(source: Source, i: int, columns: Doubles, start: int, count: int) -> Lanes:
     parameters, count = source.parameters, min(count, lanes.WIDTH)
-    formula, objects = int(parameters[sparse_sums.FORMULA]), np.full(count + 1, i)
+    formula, objects = int(parameters[sparse_sums.FORMULA]), np.full(lanes.WIDTH + 1, i)
     for lane in range(count):
         objects[lane] = columns[OBJECT, start + lane]
-    packed, counts = (
-        sparse_sums.unpack(source.stored, parameters),
-        sparse_layout.bases_and_counts(parameters)[1],
-    )
-    kept, table = sparse_layout.lay_out(packed, parameters, objects, np.intp(FEATURES))
+    packed = sparse_sums.unpack(source.stored, parameters)
+    bases, counts = sparse_layout.bases_and_counts(parameters)
+    every = parameters[sparse_layout.EVERY_COLUMN] > 0
+    kept, table = sparse_layout.lay_out(packed, bases, every, objects, np.intp(FEATURES))
     lanes.store(table, OBJECT, 0, repeat(-1.0), lanes.WIDTH)
     row, left_out = np.empty((1, kept.size)), np.empty(2)
     left_out[0], left_out[1] = counts.size - kept.size, parameters[sparse_layout.ALL_COUNTS]

@@ -21,15 +21,14 @@ def bases_and_counts(parameters: Doubles) -> tuple[Doubles, Doubles]:
 
 @allocating
 def lay_out(
-    packed: Packed, parameters: Doubles, objects: Indices, above: int
+    packed: Packed, bases: Doubles, every_column: bool, objects: Indices, above: int
 ) -> tuple[Indices, Doubles]:
-    """Return the columns that are kept, and a line for each after `above` empty ones.
+    """Return the columns that are kept, and for each a line of the `objects`' values in it.
 
-    The last of the `objects` goes into the last place of each line, and the others into its lanes.
+    There are sixteen objects or more. The table starts with `above` unset lines.
     """
-    bases, starts = bases_and_counts(parameters)[0], packed.row_starts
-    wanted = np.full(bases.size // 64 + 1, -int(parameters[EVERY_COLUMN]))  # a bit for each
-    most = bases.size * int(parameters[EVERY_COLUMN])
+    starts, most = packed.row_starts, bases.size * every_column
+    wanted = np.full(bases.size // 64 + 1, -int(every_column))  # a bit for each
     for j in objects:
         most += starts[j + 1] - starts[j]
         for column in packed.columns[starts[j] : starts[j + 1]]:
@@ -39,12 +38,11 @@ def lay_out(
         while bits and 64 * word + lanes.lowest_bit(bits) < bases.size:
             kept[count] = 64 * word + lanes.lowest_bit(bits)
             line_of[kept[count]], count, bits = above + count, count + 1, bits & (bits - 1)
-    table = np.empty((above + count, WIDTH + 1))
+    table = np.empty((above + count, objects.size))
     for k in range(count):
-        lanes.store(table, above + k, 0, lanes.repeat(bases[kept[k]]), WIDTH)
-        table[above + k, WIDTH] = bases[kept[k]]
+        for at in range(0, objects.size, WIDTH):
+            lanes.store(table, above + k, at, lanes.repeat(bases[kept[k]]), objects.size - at)
     for at, j in enumerate(objects):
-        place = at if at < objects.size - 1 else WIDTH
         for cell in range(starts[j], starts[j + 1]):
-            table[line_of[packed.columns[cell]], place] = packed.row_values[cell]
+            table[line_of[packed.columns[cell]], at] = packed.row_values[cell]
     return kept[:count], table

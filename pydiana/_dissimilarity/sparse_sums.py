@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiana._runtime import Doubles, allocating, in_both, inlined, lanes, subroutine
+from pydiana._runtime import (
+    Doubles,
+    Indices,
+    Lanes,
+    allocating,
+    in_both,
+    inlined,
+    lanes,
+    subroutine,
+)
 
 SQUARES, FUSED_SQUARES, GAPS, LARGEST_GAP = range(4)
 # The parameters of a sparse source, before its `Arithmetic`.
@@ -48,6 +57,36 @@ def unpack(stored: Doubles, parameters: Doubles) -> Packed:
 def _overlap(a: float, b: float, terms: int) -> float:
     """Return what a shared column takes off the sum of two rows' sizes."""
     return abs(a) + abs(b) - abs(a - b) if terms == GAPS else 2 * (a * b)
+
+
+@inlined
+def plus_term(total: Lanes, gap: Lanes, terms: int) -> Lanes:
+    """Add what a column's difference contributes."""
+    if terms == FUSED_SQUARES:
+        return lanes.fused(gap, gap, total)
+    if terms == LARGEST_GAP:
+        return lanes.larger(lanes.absolute(gap), total)
+    return total + (gap * gap if terms == SQUARES else lanes.absolute(gap))
+
+
+@inlined
+def merged_with_table(
+    packed: Packed, i: int, kept: Indices, table: Doubles, terms: int
+) -> tuple[Lanes, Lanes]:
+    """Do as `_merged` does, for row i and sixteen rows whose `kept` columns are laid out."""
+    total = both = lanes.repeat(0.0)
+    k, last = 0, packed.row_starts[i + 1]
+    for cell in range(packed.row_starts[i], last + 1):
+        column = packed.columns[np.uintp(cell)] if cell < last else 2**31
+        while k < kept.size and kept[np.uintp(k)] < column:
+            b = lanes.load(table, k, 0)
+            total, both, k = plus_term(total, b, terms), both + b if terms == GAPS else both, k + 1
+        if cell < last:
+            a, b = packed.row_values[np.uintp(cell)], lanes.repeat(0.0)
+            if k < kept.size and kept[np.uintp(k)] == column:
+                b, k = lanes.load(table, k, 0), k + 1
+            total, both = plus_term(total, b - a, terms), both + (b + a)
+    return total, both
 
 
 @subroutine

@@ -9,6 +9,7 @@ from pydiana._dissimilarity import (
     ROUGHNESS,
     Distances,
     Duplicates,
+    Sketch,
     Source,
     formulas,
     near_duplicates,
@@ -44,6 +45,8 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     keep = n <= (MOST_STORED if wide else _STORED_UP_TO if formula >= formulas.FIRST_COSTLY else 0)
     correlated = formulas.plain_formula(distances.source) >= formulas.FIRST_CORRELATION
     sketch = quickest_sketch(distances.source) if sketched and n >= _SKETCH_FROM else None
+    if sketch and formula == formulas.SPARSE and _ties_for_the_height(distances, sketch):
+        sketch = None
     if sketch:
         near, margin = near_duplicates(sketch.source) if correlated else (None, 0.0)
         duplicates = duplicates._replace(near=near, margin=margin + sketch.margin)
@@ -63,3 +66,10 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     ratio = ROUGHNESS if rough else sketch.ratio if sketch else 0.0
     bounds = -distances.lowest, ratio, 2.0 if correlated else np.inf, rough
     return Plan(swept.source, exact, duplicates, grain, *bounds, MOST_STORED * (wide and not keep))
+
+
+def _ties_for_the_height(distances: Distances, sketch: Sketch) -> bool:
+    """Say whether the sketch cannot tell many pairs from the farthest, as among short texts."""
+    some = np.arange(0, distances.n, 1 + distances.n // 32)
+    sample = replace(distances, source=sketch.source).block(some, some)
+    return bool((sample >= sample.max() * (1 - 2 * sketch.ratio)).mean() > 1 / 16)
