@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
 
 import pydiana
 from parity_tests.test_large import check, r  # noqa: F401 (a fixture)
@@ -349,3 +350,13 @@ def test_nor_by_other_settings(work):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 400 * 60_000 * 8 / 4
+
+
+@pytest.mark.parametrize("stored", [10_000, 400])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_short_texts_whose_farthest_pairs_all_tie_but_for_rounding(metric, stored, monkeypatch):
+    monkeypatch.setattr(plan, "MOST_STORED", stored)
+    table = normalize(rows(1300, 3000), "l2" if metric == "euclidean" else "l1")
+    chosen = plan.plan_for(as_distances(table, Measure(metric)), 1)
+    assert chosen.ratio == 0 if stored > 1300 else chosen.ceiling == 0
+    assert_same(pydiana.diana(table, metric), pydiana.diana(pydiana.dist(table, metric)))

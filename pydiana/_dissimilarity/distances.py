@@ -1,7 +1,7 @@
 """`Distances`: a validated source with its names, as the methods and analyses receive it."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from pydiana._runtime import Doubles, Indices, allocate, place, read_only, threa
 _CORRELATION_GRAIN = 2.0**-53  # 1 - r is always a multiple of it
 _SAFE_TO_SQUARE = 1e140  # even times the sizes of clusters, as in Ward's method
 _BLOCK_ROWS = 128  # enough to pay for fetching the columns from memory
+_TILE = 1024
 _TASK_CELLS = 2**22  # distances times features: a few milliseconds
 
 
@@ -115,6 +116,11 @@ class Distances:
         starts = np.zeros(len(rows), np.intp)
         fill(self.source, np.array(rows, np.intp), starts, columns, len(others), out.reshape(1, -1))
         return out
+
+    def farthest(self, rows: Indices, others: Indices, n_jobs: int | None) -> float:
+        """Return the largest distance from `rows` to `others`, a square tile at a time."""
+        sides = (np.split(each, range(_TILE, len(each), _TILE)) for each in (rows, others))
+        return max(thread_map(lambda tile: self.block(*tile).max(), [*product(*sides)], n_jobs))
 
     def condensed(self, n_jobs: int | None = None) -> Doubles:
         """Return all distances as a new condensed vector."""

@@ -9,8 +9,8 @@ from pydiana._divisive import workspace as w
 from pydiana._divisive.plan import plan_for
 from pydiana._divisive.schedule import APART_FROM, split_here, split_on_threads
 from pydiana._divisive.split import LARGEST_TOTAL
-from pydiana._runtime import kernel, progress_bar, thread_count
-from pydiana._tree import Tree
+from pydiana._runtime import Mask, kernel, progress_bar, thread_count
+from pydiana._tree import Tree, close_gaps
 
 Show = Callable[[int], None]
 _ROWS_PER_THREAD = 1000  # with fewer, starting a thread costs more than it saves
@@ -63,12 +63,15 @@ def _split_all(
         return _split_all(distances, n_jobs, show, sketched=False)
     if work.control[0, w.HALTED]:
         raise distances.fault(int(np.argmin(work.sums[w.TOTAL, :n] < LARGEST_TOTAL)))
-    start = 0 if plan.stored_apart else n
+    start, unmeasured = 0 if plan.stored_apart else n, np.ones(n - 1, bool)
     while start < n:
         stop = max(start + 1, int(work.clusters[w.STOP, start]))
         if APART_FROM <= stop - start <= plan.stored_apart:
             _split_apart(distances, work, slice(start, stop), n_jobs, show)
+            unmeasured[start : stop - 1] = False
         start = stop
+    if not plan.ceiling:
+        _measure_splits(distances, work, unmeasured, n_jobs)
     return work, plan.duplicates.checksum
 
 
@@ -90,6 +93,18 @@ def _split_apart(
     )
     work.control[1, w.PAIRS] += m * (m - 1) // 2
     show(done + m * (m - 1) // 2)
+
+
+def _measure_splits(
+    distances: Distances, work: w.Workspace, gaps: Mask, n_jobs: int | None
+) -> None:
+    """Set the height of each marked gap to the largest distance between its two sides."""
+    order = work.columns[OBJECT, : distances.n].astype(np.intp)
+    deepest_first = np.argsort(-work.clusters[w.DEPTH, : distances.n - 1], kind="stable")
+    for gap, (start, stop) in zip(deepest_first, close_gaps(order, deepest_first)[1], strict=True):
+        if gaps[gap]:
+            sides = order[start : gap + 1], order[gap + 1 : stop]
+            work.sums[w.HEIGHT, gap] = distances.farthest(*sides, n_jobs)
 
 
 @kernel

@@ -32,7 +32,7 @@ class Plan(NamedTuple):
     grain: float
     deficit: float
     ratio: float  # a swept distance may be off by this share of itself, besides the margin
-    ceiling: float  # no distance is above it
+    ceiling: float  # no distance is above it; or 0, if the sweeps are to leave the heights out
     rough: bool  # whether long sweeps may take rough sums
     stored_apart: int  # clusters up to this size are left for fits of their own, which store them
 
@@ -45,8 +45,9 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     keep = n <= (MOST_STORED if wide else _STORED_UP_TO if formula >= formulas.FIRST_COSTLY else 0)
     correlated = formulas.plain_formula(distances.source) >= formulas.FIRST_CORRELATION
     sketch = quickest_sketch(distances.source) if sketched and n >= _SKETCH_FROM else None
-    if sketch and formula == formulas.SPARSE and _ties_for_the_height(distances, sketch):
-        sketch = None
+    # Every pair must then be merged once: for the matrix, or else after the splits are made.
+    tied = sketch and formula == formulas.SPARSE and _ties_for_the_height(distances, sketch)
+    sketch = None if tied and keep else sketch
     if sketch:
         near, margin = near_duplicates(sketch.source) if correlated else (None, 0.0)
         duplicates = duplicates._replace(near=near, margin=margin + sketch.margin)
@@ -64,7 +65,8 @@ def plan_for(distances: Distances, n_jobs: int | None, sketched: bool = True) ->
     # Sums that a grain makes exact must stay so.
     rough = n >= _ROUGH_FROM and bool(sketch or not grain) and ready_for_rough_sums(swept.source)
     ratio = ROUGHNESS if rough else sketch.ratio if sketch else 0.0
-    bounds = -distances.lowest, ratio, 2.0 if correlated else np.inf, rough
+    ceiling = 2.0 if correlated else 0.0 if tied and sketch else np.inf
+    bounds = -distances.lowest, ratio, ceiling, rough
     return Plan(swept.source, exact, duplicates, grain, *bounds, MOST_STORED * (wide and not keep))
 
 

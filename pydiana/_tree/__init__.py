@@ -5,6 +5,7 @@ from pydiana._tree.ancestry import Ancestry, lowest_first
 from pydiana._tree.comparison import Digest, compare_trees, first_difference
 from pydiana._tree.contingency import adjusted_rand, best_jaccards, partners, predictability
 from pydiana._tree.fork import Fork, crossed, first_fork
+from pydiana._tree.gaps import close_gaps
 from pydiana._tree.hierarchy import Hierarchy
 from pydiana._tree.merges import gaps_of_merges
 from pydiana._tree.partition import (
@@ -33,6 +34,7 @@ __all__ = [
     "as_partition",
     "best_jaccards",
     "by_first_appearance",
+    "close_gaps",
     "compare_trees",
     "cophenetic_correlation",
     "crossed",
