@@ -1,5 +1,6 @@
 """`pydiana.diana` beside R's diana and fastcluster."""
 
+import warnings
 from functools import partial
 
 import fastcluster
@@ -73,6 +74,27 @@ def against_matrix_products():
     for metric in ("cosine", "euclidean"):
         theirs = best_time(partial(by_products, texts, metric), 4)
         row(f"8,000 sparse rows of 30,000 columns, {metric}", fit(texts, metric), peer, theirs)
+    short = tf_idf(16_000, 30_000, 12)
+    theirs = best_time(partial(by_products, short, "euclidean"))
+    row("16,000 sparse rows of 12 words, euclidean", fit(short), peer, theirs)
+
+
+def other_sparse_settings():
+    texts = tf_idf(2000, 30_000)
+    for name, options in {
+        "z-scores": {"scaling": "zscore"},
+        "Gower": {"metric": "gower"},
+        "Canberra": {"metric": "canberra"},
+        "Pearson": {"metric": "pearson"},
+    }.items():
+        with warnings.catch_warnings(action="ignore"):  # of empty columns
+            ours, dense = fit(texts, **options), partial(pydiana.diana, texts.toarray(), **options)
+            row(
+                f"2,000 sparse rows of 30,000 columns, {name}",
+                ours,
+                "pydiana on the dense form",
+                best_time(dense),
+            )
 
 
 def after_the_tree():
@@ -99,8 +121,9 @@ def after_the_tree():
 def against_genie():
     for p in (2, 8):
         table = blobs(100_000, p)
-        theirs = best_time(partial(Genie(8).fit, table))
-        row(f"100,000 rows of {p} columns", fit(table), "genieclust's `Genie`", theirs)
+        turns = [(fit(table), best_time(partial(Genie(8).fit, table))) for _ in range(3)]
+        ours, theirs = np.min(turns, axis=0)
+        row(f"100,000 rows of {p} columns", ours, "genieclust's `Genie`", theirs)
 
 
 def awkward_data(n=10_000):
@@ -146,6 +169,7 @@ if __name__ == "__main__":
     against_r()
     against_fastcluster()
     against_matrix_products()
+    other_sparse_settings()
     after_the_tree()
     against_genie()
     awkward_data()
