@@ -195,6 +195,14 @@ def test_matches_come_with_the_figure_that_tells_them_apart():
     assert "too weak" not in str(audit(DATA, TREE))
 
 
+def test_a_tree_is_not_called_fragile_for_the_nesting_of_equal_heights():
+    tree = pydiana.diana(data := np.random.default_rng(1).random((60, 4)))
+    assert len(np.unique(tree.height)) < tree.n - 1
+    assert (shuffles := audit(data, tree).fragility[0]).unchanged == shuffles.runs
+    tied = audit(SURVEY, pydiana.diana(SURVEY)).fragility[0]
+    assert tied.unchanged < tied.runs
+
+
 def test_fragility_counts_real_changes():
     def cut(order):
         return pydiana.diana(SURVEY[order], "manhattan").cut(8)[np.argsort(order)]

@@ -21,7 +21,7 @@ _SHUFFLES_PER_TASK = 10
 def fragility(
     chosen: Table | Distances, named: Run, k: int, whole_tree: bool, workers: Workers
 ) -> tuple[Disturbance, ...]:
-    """Compare each disturbed result with `named`: its cut at k or, if `whole_tree`, all of it."""
+    """Compare each disturbed result with `named`: its cut at k and, if `whole_tree`, the rest."""
     shuffles = 10 if is_slow(chosen.n, named.recipe) else affordable(chosen, 20, 100)
     plans = [
         *(("shuffle", seeds) for seeds in _batches(shuffles)),
@@ -63,8 +63,9 @@ def _disturb(
         for each in _disturbed_runs(chosen, recipe, order, kind, steps):
             ours, theirs = each.cut(k), tree.cut(k, nesting=recipe.nesting)
             ari = adjusted_rand(ours, theirs)
-            if whole_tree:
-                ours, theirs = (Hierarchy.of(t, recipe.nesting).joins for t in (each.tree, tree))
+            # R nests equal heights by the order of the rows, even where no distances tie.
+            if whole_tree and np.array_equal(ours, theirs):
+                ours, theirs = (Hierarchy.flattened(t).joins for t in (each.tree, tree))
             outcomes.append((np.array_equal(ours, theirs), ari))
     except ValueError:  # rounding left a distance undefined, as by making a row constant
         outcomes.append((False, 0.0))

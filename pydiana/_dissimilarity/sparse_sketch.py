@@ -52,14 +52,14 @@ def _most_cells(rows: Any) -> int:
     return int(np.diff(rows.indptr).max())
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _offsets(rows: Any, source: Source) -> Any:
     """Return how far each cell lies from its column's zeros, weighted as the formula weighs it."""
     formula, (bases, counts) = f.plain_formula(source), bases_and_counts(source.parameters)
     # A constant column that could not be scaled counts as missing, which stretches the others.
     weights = counts / counts.sum() * (1 if formula == f.GOWER else len(counts))
     weights = (np.sqrt(weights) if formula in _SQUARES else weights)[rows.indices]
-    with np.errstate(over="ignore", invalid="ignore"):
-        return with_cells(rows, np.where(weights, (rows.data - bases[rows.indices]) * weights, 0))
+    return with_cells(rows, np.where(weights, (rows.data - bases[rows.indices]) * weights, 0))
 
 
 def _of_correlation(rows: Any, source: Source) -> tuple[Source, float, float]:
