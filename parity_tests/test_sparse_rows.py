@@ -2,6 +2,7 @@
 
 import pickle
 import tracemalloc
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -360,3 +361,13 @@ def test_short_texts_whose_farthest_pairs_all_tie_but_for_rounding(metric, store
     chosen = plan.plan_for(as_distances(table, Measure(metric)), 1)
     assert chosen.ratio == 0 if stored > 1300 else chosen.ceiling == 0
     assert_same(pydiana.diana(table, metric), pydiana.diana(pydiana.dist(table, metric)))
+
+
+def test_a_cut_that_only_position_decides_is_warned_of():
+    table = rows(300, 3000)
+    with pytest.warns(UserWarning, match="share the top height.*nesting='splits'"):
+        by_position = pydiana.Diana(3, metric="cosine").fit_predict(table)
+    with warnings.catch_warnings(action="error"):
+        formed = pydiana.Diana(3, metric="cosine", nesting="splits").fit_predict(table)
+    assert np.array_equal(by_position, pydiana.diana(table, "cosine").cut(3))
+    assert not np.array_equal(by_position, formed)

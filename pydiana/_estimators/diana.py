@@ -45,7 +45,9 @@ from pydiana._input import (
     is_pandas,
 )
 from pydiana._runtime import Indices, warn
-from pydiana._tree import SET_ASIDE, Nesting
+from pydiana._tree import SET_ASIDE, Nesting, Tree
+
+_MANY_TIED = 10  # splits; a few equal heights are common, and change little
 
 
 class Diana(ClusterMixin, BaseEstimator):
@@ -341,7 +343,7 @@ class Diana(ClusterMixin, BaseEstimator):
         else:
             self._tree_labels = tree.cut(self.n_clusters or 2, nesting=self.nesting)
         self.n_clusters_ = int(self._tree_labels.max()) + 1
-        if caution := parted_copies(tree, self.n_clusters_):
+        if caution := parted_copies(tree, self.n_clusters_) or _tied_top(tree, self._tree_labels):
             warn(caution)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -352,3 +354,14 @@ class Diana(ClusterMixin, BaseEstimator):
         tags.input_tags.pairwise = tags.input_tags.positive_only = self._precomputed
         tags.input_tags.allow_nan = tags.input_tags.sparse = not self._precomputed
         return tags
+
+
+def _tied_top(tree: Tree, labels: Indices) -> str | None:
+    """Return the warning for a cut that R's nesting alone decides, as among short texts."""
+    k, tied = int(labels.max()) + 1, int((tree.height == tree.height.max()).sum())
+    if tied < max(k, _MANY_TIED) or np.array_equal(labels, tree.cut(k, nesting="splits")):
+        return None
+    return (
+        f"{tied:,} splits share the top height, so R's cutree picks among them by position, and "
+        "these clusters differ from those that DIANA formed. For those, give nesting='splits'."
+    )
