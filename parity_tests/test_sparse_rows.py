@@ -29,6 +29,7 @@ from pydiana._dissimilarity import (
 from pydiana._divisive import plan
 from pydiana._parity.case import Case
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* splits share the top height")
 METRICS = ["euclidean", "manhattan", "maximum", "binary", "bray", "ruzicka"]
 
 
